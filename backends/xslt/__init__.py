@@ -1,0 +1,1 @@
+"""The XSLT 1.0 back end."""

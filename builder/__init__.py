@@ -1,0 +1,1 @@
+"""The visual builder, and learning wrappers from examples."""

@@ -1,0 +1,1 @@
+"""Pages in, records out. The only place that reads pages or the network."""
