@@ -1,0 +1,82 @@
+"""Facts about HTML, and how its names are spelled in an XML tree."""
+
+import re
+import string
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+BLOCKS = _names("""
+    address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tbody td tfoot th thead tr ul
+""")
+UNSEEN = ("script", "style", "template")
+ROW_GROUPS = ("tbody", "thead", "tfoot")
+VOID = _names("area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr")
+# Their text is read and written without escapes, unless they stand in SVG or MathML.
+RAW_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "xmp")
+
+# The parser gives these elements and attributes their capitals back inside SVG and MathML.
+_CAMEL_CASE_NAMES = _names("""
+    altGlyph altGlyphDef altGlyphItem animateColor animateMotion animateTransform attributeName attributeType
+    baseFrequency baseProfile calcMode clipPath clipPathUnits definitionURL diffuseConstant edgeMode feBlend
+    feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight
+    feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode feMorphology
+    feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence filterUnits foreignObject glyphRef
+    gradientTransform gradientUnits kernelMatrix kernelUnitLength keyPoints keySplines keyTimes lengthAdjust
+    limitingConeAngle linearGradient markerHeight markerUnits markerWidth maskContentUnits maskUnits numOctaves
+    pathLength patternContentUnits patternTransform patternUnits pointsAtX pointsAtY pointsAtZ preserveAlpha
+    preserveAspectRatio primitiveUnits radialGradient refX refY repeatCount repeatDur requiredExtensions
+    requiredFeatures specularConstant specularExponent spreadMethod startOffset stdDeviation stitchTiles surfaceScale
+    systemLanguage tableValues targetX targetY textLength textPath viewBox viewTarget xChannelSelector
+    yChannelSelector zoomAndPan
+""")
+_CAMEL_CASE = {name.lower(): name for name in _CAMEL_CASE_NAMES}
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+# Java and .NET keep the short list of letters from XML 1.0's fourth edition. These ranges are in every edition:
+# Latin, Greek, Cyrillic, kana, CJK ideographs and Hangul.
+_LETTERS = (
+    "A-Za-z_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0131\u0134-\u013e\u0141-\u0148\u014a-\u017e\u0391-\u03a1\u03a3-\u03ce"
+    "\u0410-\u044f\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3"
+)
+_ASCII_NAME = re.compile(r"(?!xmlns|.*_x)[A-Za-z][A-Za-z0-9_.-]*")
+_PREFIXED = f"(?!xmlns:)[{_LETTERS}][{_LETTERS}0-9.-]*:[{_LETTERS}][{_LETTERS}0-9.-]*"
+_MISPLACED = rf"\A[0-9.-]|\Ax(?=mlns\Z)|_(?=x[0-9a-f]{{4}})|[^{_LETTERS}0-9.:-]"
+_ESCAPE = re.compile(r"_x([0-9a-f]{4}|(?:0[1-9a-f]|10)[0-9a-f]{4})_")
+
+
+def fold(name: str) -> str:
+    """A name in the form in which names are compared: ASCII lower case."""
+    return name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
+
+
+def spellings(folded_name: str) -> tuple[str, ...]:
+    """The names under which an element or attribute may stand in the XML tree."""
+    if folded_name in _CAMEL_CASE:
+        return folded_name, _CAMEL_CASE[folded_name]
+    return (escape_name(folded_name),)
+
+
+def escape_name(name: str) -> str:
+    """The name itself where XML can hold it, else with `_xHHHH_` for each character in the way.
+
+    The digits are lower case, so that folding changes nothing; there are six for a character beyond U+FFFF.
+    """
+    # The full patterns take milliseconds to compile, which most runs need not pay.
+    if _ASCII_NAME.fullmatch(name):
+        return name
+    misplaced = _MISPLACED if ":" in name and re.fullmatch(_PREFIXED, name) else f"{_MISPLACED}|:"
+    return re.sub(misplaced, _escaped, name)
+
+
+def unescape_name(name: str) -> str:
+    """The inverse of `escape_name`."""
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), name) if "_x" in name else name
+
+
+def _escaped(character: re.Match[str]) -> str:
+    code = ord(character[0])
+    return f"_x{code:04x}_" if code <= 0xFFFF else f"_x{code:06x}_"

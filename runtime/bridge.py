@@ -1,0 +1,139 @@
+"""Carries a parsed page over to XML: as an lxml tree, or as a file for other processors."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from urllib.parse import quote
+
+import turbohtml
+from lxml import etree
+
+from elog2xslt.compiler import html
+from elog2xslt.compiler.diagnostics import Error
+
+_XML = turbohtml.Html(xml=True)
+_COMMON_TAGS = "div,a,span,li,td,p,tr,img,i,b,br,ul,option,h2,h3,th,strong,em,small,sup,script,link,meta,input,article"
+# Only inside a tag does a whole number of attributes, and then `>`, follow: text has its `>` escaped.
+_DECLARATION = re.compile(rb' xmlns(?::[^ ="<>]*)?="[^"<>]*"(?=(?: [^ ="<>]+="[^"<>]*")*+/?>)')
+# libxml2 parses at most 2,048 levels, so a deeper tree crosses in pieces. No HTML element's name is all capitals.
+_PIECE_DEPTH = 1000
+_GAP = "GAP"
+_escape_name = lru_cache(maxsize=4096)(html.escape_name)
+
+
+def to_lxml(document: turbohtml.Document, *, odd_names: bool) -> etree._ElementTree:
+    """The same tree in lxml, with no namespace but that of `xml:lang` and its kin.
+
+    Attributes whose names need escaping are kept only with `odd_names`, since looking for them takes time.
+    """
+    if not _has_odd_names(document, attributes=odd_names):
+        root = _read(_without_declarations(document.encode("utf-8", _XML)))
+        if root is not None:
+            tree = root.getroottree()
+            tree.docinfo.clear()
+            return tree
+    return _read_in_pieces(document).getroottree()
+
+
+def to_xml(document: turbohtml.Document) -> bytes:
+    """The same tree as a namespace-well-formed file."""
+    prefixes = {name.partition(":")[0] for name in map(_escape_name, _names(document)) if ":" in name} - {"xml"}
+    declarations = "".join(f' xmlns:{prefix}="{_namespace(prefix)}"' for prefix in sorted(prefixes))
+    markup = "".join(_markup(document, declarations=declarations))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{markup}\n'.encode()
+
+
+def _namespace(prefix: str) -> str:
+    return "http://www.w3.org/1999/xlink" if prefix == "xlink" else f"urn:elog2xslt:prefix:{quote(prefix)}"
+
+
+def _names(document: turbohtml.Document) -> set[str]:
+    names: set[str] = set()
+    for element in document.iter_elements():
+        names.add(element.tag)
+        names.update(element.attrs)
+    return names
+
+
+def _has_odd_names(document: turbohtml.Document, *, attributes: bool) -> bool:
+    """Whether turbohtml's own writer, which is much faster than ours, would lose a name that matters."""
+    names = _names(document) if attributes else {rare.tag for rare in document.select(f":not({_COMMON_TAGS})")}
+    return any(_escape_name(name) != name for name in names)
+
+
+def _without_declarations(xml: bytes) -> bytes:
+    view = memoryview(xml)
+    kept = []
+    start = searched = comment_end = 0
+    for declaration in _DECLARATION.finditer(xml):
+        comment = xml.rfind(b"<!--", searched, declaration.start())
+        if comment >= 0 and not _in_instruction(xml, comment):
+            comment_end = xml.find(b"-->", comment + len(b"<!--"))
+        searched = declaration.end()
+        if declaration.start() > comment_end:
+            kept.append(view[start : declaration.start()])
+            start = searched
+    return b"".join([*kept, view[start:]]) if kept else xml
+
+
+def _in_instruction(xml: bytes, offset: int) -> bool:
+    return xml.find(b"<?", xml.rfind(b">", 0, offset) + 1, offset) >= 0
+
+
+def _read(xml: bytes) -> etree._Element | None:
+    """The root element, or None unless all of it was read."""
+    # Recovery is what lets `o:p` through as a plain name. Anything that it would cut or mend is a fatal error.
+    parser = etree.XMLParser(recover=True, huge_tree=True, collect_ids=False, resolve_entities=False)
+    root = etree.fromstring(xml, parser)
+    return None if parser.error_log.filter_from_fatals() else root
+
+
+def _read_in_pieces(document: turbohtml.Document) -> etree._Element:
+    def read(top: turbohtml.Node) -> etree._Element:
+        left_out: list[turbohtml.Element] = []
+        piece = _read("".join(_markup(top, left_out=left_out)).encode())
+        if piece is None:
+            raise Error("the page holds a name or a text that is too long for libxml2")
+        gaps.extend(zip(piece.iter(_GAP), left_out, strict=True))
+        return piece
+
+    gaps: list[tuple[etree._Element, turbohtml.Element]] = []
+    root = read(document)
+    while gaps:
+        gap, element = gaps.pop()
+        piece = read(element)
+        piece.tail = gap.tail
+        next(gap.iterancestors()).replace(gap, piece)
+    return root
+
+
+def _markup(
+    top: turbohtml.Node, *, declarations: str = "", left_out: list[turbohtml.Element] | None = None
+) -> Iterator[str]:
+    """XML with odd names escaped. Given `left_out`, elements that are too deep go there, and each leaves a gap."""
+    open_nodes: list[tuple[Iterator[turbohtml.Node], str]] = [(iter([top]), "")]
+    while open_nodes:
+        node = next(open_nodes[-1][0], None)
+        if node is None:
+            yield open_nodes.pop()[1]
+        elif isinstance(node, turbohtml.Element):
+            if left_out is not None and len(open_nodes) > _PIECE_DEPTH:
+                left_out.append(node)
+                yield f"<{_GAP}/>"
+                continue
+            tag = _escape_name(node.tag)
+            yield f"<{tag}{declarations}{''.join(_attribute(name, node.attr(name) or '') for name in node.attrs)}>"
+            declarations = ""
+            open_nodes.append((iter(node), f"</{tag}>"))
+        elif isinstance(node, turbohtml.Document | turbohtml.DocumentFragment):
+            open_nodes.append((iter(node), ""))
+        elif not isinstance(node, turbohtml.Doctype):
+            yield node.serialize(_XML)
+
+
+def _attribute(name: str, value: str) -> str:
+    escaped = _escape_name(name)
+    if name == "xml:space" and value not in ("default", "preserve"):
+        escaped = "xml_x003a_space"  # .NET refuses a file with any other value.
+    text = turbohtml.Text(value).serialize(_XML).replace('"', "&quot;").replace("\t", "&#9;").replace("\n", "&#10;")
+    return f' {escaped}="{text}"'
