@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+# The install is a tree of links, one a file, so it is made again whenever a source folder gains or loses one.
+SOURCE_FOLDERS := $(shell find api backends builder cli compiler runtime \
+	\( -name __pycache__ -o -name node_modules \) -prune -o -type d -print)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
+
+.PHONY: demo install test lint typecheck bench clean
+
+demo: .venv/installed
+	@mkdir -p build
+	$(BIN)/elog2xslt compile samples/books/wrapper.elog -o build/books.xsl
+	$(BIN)/elog2xslt run samples/books/wrapper.elog samples/books/page.html
+
+install: .venv/installed
+
+test: .venv/installed-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+typecheck: .venv/installed-dev
+	$(BIN)/mypy --strict -p elog2xslt
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find . -name __pycache__ -prune -exec rm -rf {} +
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml $(SOURCE_FOLDERS) | .venv/pyvenv.cfg
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-test: pyproject.toml $(SOURCE_FOLDERS) | .venv/pyvenv.cfg
+	$(INSTALL) '.[test]'
+	@touch $@ .venv/installed
+
+.venv/installed-dev: pyproject.toml $(SOURCE_FOLDERS) | .venv/pyvenv.cfg
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/installed .venv/installed-test
