@@ -1,0 +1,157 @@
+"""Dates, from the formats and names that Babel has for a locale."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any
+
+from babel import Locale
+from babel.dates import tokenize_pattern
+
+from elog2xslt.compiler.concepts.model import SPACES, Concept, DatePart, Unit
+from elog2xslt.compiler.concepts.words import kin
+from elog2xslt.compiler.regex import charsets, nodes, parse
+from elog2xslt.compiler.regex.parser import from_tree
+from elog2xslt.compiler.regex.printers import to_python
+
+_SPACE = f"[{SPACES}]"
+_DIRECTION_MARKS = "\u200e\u200f"
+_ORDINALS = {"en": "st|nd|rd|th", "fr": "er", "es": r"\.?[º°]", "it": "[º°]", "pt": r"\.?[º°]", "nl": "ste|de|e"}
+_YEAR = r"[1-9]\d{3}"
+_DAY = r"3[01]|[12]\d|0?[1-9]"
+_NOT_FOURFOLD = "(?:[02468][1235679]|[13579][01345789])"
+_COMMON_YEAR = rf"\d\d{_NOT_FOURFOLD}|{_NOT_FOURFOLD}00"
+_IMPOSSIBLE = ((_YEAR, (2, 4, 6, 9, 11), "31"), (_YEAR, (2,), "30"), (_COMMON_YEAR, (2,), "29"))
+
+#: A format: regex source, between the fields "y", "M" (a number), "MMM" (a name) and "d".
+_Layout = tuple[str, ...]
+_ISO: _Layout = ("y", r"-(?=\d\d)", "M", r"-(?=\d\d)", "d")
+
+
+def date(locale: Locale) -> Concept:
+    names = _month_names(locale)
+    layouts = list(dict.fromkeys([*filter(None, (_layout(text, locale) for text in _formats(locale))), _ISO]))
+    parts: dict[str, tuple[Unit, str]] = {}
+    serial = count()
+
+    def group(source: str, unit: Unit, value: str = "") -> str:
+        parts[name := f"g{next(serial)}"] = unit, value
+        return f"(?P<{name}>{source})"
+
+    def reading(field: str) -> str:
+        match field:
+            case "y":
+                return group(_YEAR, "year")
+            case "M":
+                return group("1[0-2]|0?[1-9]", "month")
+            case "MMM":
+                return _either(group(_any_case(names[month]), "month", str(month)) for month in names)
+            case "d":
+                return group(_DAY, "day")
+        return field
+
+    def impossible(layout: _Layout, year: str, months: tuple[int, ...], day: str) -> str:
+        fields = {
+            "y": f"(?:{year})",
+            "M": _either(f"0?{month}" if month < 10 else str(month) for month in months),
+            "MMM": _any_case(name for month in months for name in names[month]),
+            "d": day,
+        }
+        return "".join(fields.get(field, field) for field in layout) + r"(?!\d)"
+
+    forms = [
+        f"(?!{_either(impossible(layout, *case) for case in _IMPOSSIBLE)})" + "".join(map(reading, layout))
+        for layout in layouts
+    ]
+    weekday = _any_case(_names(locale.days, range(7)))
+    before, after = f"(?:{weekday},?{_SPACE})?", ""
+    if re.search("[Ec]$", locale.date_formats["full"].pattern):
+        after = rf"(?:,?{_SPACE}?(?:{weekday}|[(（]{weekday}[)）]))?"
+    form = parse(before + _either(forms) + after)
+    letters = charsets.union(span for spellings in names.values() for name in spellings for span in kin(name[0]))
+    inside_word = f"(?<={to_python(nodes.Chars(letters))})(?={to_python(nodes.Chars(letters))})"
+    guarded = [parse(rf"(?<!\d)(?<!\d\.)(?!{inside_word})").root, form.root, parse(rf"(?!\d|{inside_word})").root]
+    return Concept(
+        "isDate",
+        from_tree("isDate", nodes.without_groups(nodes.sequence(guarded))),
+        from_tree("isDate", form.root).whole(),
+        output="date",
+        parts=tuple(DatePart(number, *parts[name]) for name, number in form.names),
+    )
+
+
+def _formats(locale: Locale) -> list[str]:
+    own = [locale.date_formats[width] for width in ("full", "long", "medium", "short")]
+    own += [locale.datetime_skeletons[key] for key in ("yMMMd", "yMd") if key in locale.datetime_skeletons]
+    # With the month's name, neither order can be misread.
+    return [each.pattern for each in own] + ["d MMM y", *(["MMM d y"] if locale.language == "en" else [])]
+
+
+def _layout(pattern: str, locale: Locale) -> _Layout:
+    """Empty for a format with more than a date in it, such as an era."""
+    pattern = re.sub(r"^[Ec]+[^yMLd]*|,?\s*[Ec]+$", "", pattern)
+    tokens: list[tuple[str, Any]] = list(tokenize_pattern(pattern))
+    fields = [value for kind, value in tokens if kind == "field"]
+    if sorted(letter.replace("L", "M") for letter, _ in fields) != ["M", "d", "y"]:
+        return ()
+    named = any(letter in "ML" and width > 2 for letter, width in fields)
+    layout = []
+    for index, (kind, value) in enumerate(tokens):
+        if kind != "field":
+            # A sign after the last field is often left out, as in "4 июля 2001 г."
+            layout.append(f"(?:{_literal(value, named)})?" if index == len(tokens) - 1 else _literal(value, named))
+        elif value[0] in "ML":
+            layout.append("MMM" if named else "M")
+        else:
+            layout.append(value[0])
+            if value[0] == "d" and named and locale.language in _ORDINALS:
+                layout.append(f"(?ai:{_ORDINALS[locale.language]})?")
+                if locale.language == "en" and index == 0:
+                    layout.append(f"(?:{_SPACE}of)?")
+    return tuple(layout)
+
+
+def _literal(text: str, named: bool) -> str:
+    pieces = []
+    for piece in re.findall(rf",?{_SPACE}+|.", text):
+        if piece[-1] in SPACES:
+            # Beside a name the comma is a matter of taste; among digits, as in "4. 7. 2001", the space is.
+            pieces.append(f",?{_SPACE}" if named else _SPACE + "?" * (text.strip() != ""))
+        else:
+            pieces.append(f"(?i:{re.escape(piece)})" + "?" * (piece in _DIRECTION_MARKS))
+    return "".join(pieces)
+
+
+def _month_names(locale: Locale) -> dict[int, set[str]]:
+    names = {month: _names(locale.months, [month]) for month in range(1, 13)}
+    if locale.language == "en":
+        names[9] |= {"sep", "sep.", "sept", "sept."}
+    # A name that two months share, or a bare number, could only be guessed at.
+    return {
+        month: {
+            name
+            for name in own
+            if not name.rstrip(".").isdigit() and sum(name in others for others in names.values()) == 1
+        }
+        for month, own in names.items()
+    }
+
+
+def _names(table: Mapping[str, Any], keys: Iterable[int]) -> set[str]:
+    found = set()
+    for key in keys:
+        for context in ("format", "stand-alone"):
+            short = table[context]["abbreviated"][key].rstrip(".")
+            found |= {table[context]["wide"][key], short, short + "."}
+    return {re.sub(_SPACE, " ", name.replace("İ", "i").lower()) for name in found}
+
+
+def _any_case(names: Iterable[str]) -> str:
+    longest_first = sorted(names, key=lambda name: (-len(name), name))
+    return f"(?i:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
+
+
+def _either(sources: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sources)})"

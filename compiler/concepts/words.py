@@ -1,0 +1,76 @@
+"""Regexes for lists of words, and the guards that keep a word from being found inside a longer one."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from elog2xslt.compiler.concepts.model import Concept
+from elog2xslt.compiler.regex import charsets, nodes
+from elog2xslt.compiler.regex.parser import from_tree
+
+_DIGITS = charsets.category("d", unicode=False)
+LATIN: charsets.Ranges = (
+    *((0x41, 0x5A), (0x61, 0x7A), (0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0x24F)),
+    *((0x300, 0x36F), (0x1E00, 0x1EFF)),
+)
+#: Greek to Sinhala, Georgian and Ethiopic. Scripts further on mostly run their words together.
+_SPACED_SCRIPTS: charsets.Ranges = ((0x370, 0xDFF), (0x10A0, 0x10FF), (0x1200, 0x137F))
+_MAX_BRANCHING_DEPTH = 8
+
+_Word = tuple[nodes.Node, ...]
+
+
+def word_concept(name: str, words: Iterable[str], capitals: bool = False) -> Concept:
+    """With `capitals`, each small letter may also be a capital."""
+    listed = sorted(set(words) - {""}, key=lambda word: (-len(word), word))
+    bare = [tuple(_letter(c, capitals) for c in word) for word in listed]
+    guarded = [
+        (*_guard(word[0], behind=True), *letters, *_guard(word[-1], behind=False))
+        for word, letters in zip(listed, bare, strict=True)
+    ]
+    return Concept(name, from_tree(name, _trie(guarded)), from_tree(name, _trie(bare)).whole())
+
+
+def kin(character: str) -> charsets.Ranges:
+    """The characters that would make one word with this one."""
+    if charsets.holds(_DIGITS, ord(character)):
+        return _DIGITS
+    if charsets.holds(LATIN, ord(character)):
+        return LATIN
+    if charsets.holds(_SPACED_SCRIPTS, ord(character)) and _is_letter(character):
+        return _letters_of_block(ord(character) // 256)
+    return ()
+
+
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LM"
+
+
+@cache
+def _letters_of_block(block: int) -> charsets.Ranges:
+    return charsets.of(filter(_is_letter, charsets.members(((block * 256, block * 256 + 255),))))
+
+
+@cache
+def _guard(character: str, behind: bool) -> _Word:
+    return (nodes.Look(nodes.Chars(ranges), behind, negated=True),) if (ranges := kin(character)) else ()
+
+
+@cache
+def _letter(character: str, capitals: bool) -> nodes.Node:
+    capital = character.upper()
+    return nodes.Chars(charsets.of(character + capital if capitals and len(capital) == 1 else character))
+
+
+def _trie(words: list[_Word], depth: int = 0) -> nodes.Node:
+    """Words that start alike share their start. The longest comes first, here and in `words`."""
+    if len(words) < 2 or depth == _MAX_BRANCHING_DEPTH:
+        return nodes.choice(map(nodes.sequence, words))
+    shared = next((i for i, column in enumerate(zip(*words)) if len(set(column)) > 1), min(map(len, words)))
+    rests: dict[_Word, list[_Word]] = defaultdict(list)
+    for word in words:
+        rests[word[shared : shared + 1]].append(word[shared:])
+    return nodes.sequence([*words[0][:shared], nodes.choice(_trie(rest, depth + 1) for rest in rests.values())])
