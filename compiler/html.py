@@ -15,8 +15,12 @@ BLOCKS = _names("""
 UNSEEN = ("script", "style", "template")
 ROW_GROUPS = ("tbody", "thead", "tfoot")
 VOID = _names("area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr")
-# Their text is read and written without escapes, unless they stand in SVG or MathML.
+# Their text is read and written without escapes.
 RAW_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "xmp")
+# XSLT 1.0 cannot make a character from its number, so HTML that is written back restores only these in escaped names:
+# ASCII, and the no-break space, curly quotes and AMP's bolt that pages are known to have there.
+RESTORED_ASCII = "".join(map(chr, range(0x21, 0x7F)))
+RESTORED_OTHERS = {f"{ord(character):04x}": character for character in "\u00a0‘’“”⚡"}
 
 # The parser gives these elements and attributes their capitals back inside SVG and MathML.
 _CAMEL_CASE_NAMES = _names("""
@@ -69,7 +73,8 @@ def escape_name(name: str) -> str:
     if _ASCII_NAME.fullmatch(name):
         return name
     misplaced = _MISPLACED if ":" in name and re.fullmatch(_PREFIXED, name) else f"{_MISPLACED}|:"
-    return re.sub(misplaced, _escaped, name)
+    # An `x` after an escape is escaped too, so that `_x` never straddles an escape's end.
+    return re.sub(f"(?:{misplaced})x*", lambda found: "".join(map(_escaped, found[0])), name)
 
 
 def unescape_name(name: str) -> str:
@@ -77,6 +82,6 @@ def unescape_name(name: str) -> str:
     return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), name) if "_x" in name else name
 
 
-def _escaped(character: re.Match[str]) -> str:
-    code = ord(character[0])
+def _escaped(character: str) -> str:
+    code = ord(character)
     return f"_x{code:04x}_" if code <= 0xFFFF else f"_x{code:06x}_"
