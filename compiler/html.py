@@ -21,6 +21,22 @@ RAW_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "xm
 # ASCII, and the no-break space, curly quotes and AMP's bolt that pages are known to have there.
 RESTORED_ASCII = "".join(map(chr, range(0x21, 0x7F)))
 RESTORED_OTHERS = {f"{ord(character):04x}": character for character in "\u00a0‘’“”⚡"}
+ELEMENTS = frozenset(BLOCKS + UNSEEN + VOID + RAW_TEXT) | frozenset(
+    _names("""
+    a abbr acronym applet audio b bdi bdo big blink body button canvas cite code colgroup data datalist del dfn dialog
+    dir em font frameset head hgroup html i ins kbd label listing map mark marquee menu meter nobr noscript object
+    optgroup output picture progress q rp rt ruby s samp search select slot small span strike strong sub sup textarea
+    time title tt u var video
+    svg g path circle ellipse line polygon polyline rect text tspan use defs symbol desc image stop mask pattern
+    math mi mn mo mrow msub msup mfrac mtext semantics annotation
+    """)
+)
+# Selectors compare the values of these without regard to case.
+CASELESS_ATTRIBUTES = _names("""
+    accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare defer dir
+    direction disabled enctype face frame hreflang http-equiv lang language link media method multiple nohref noresize
+    noshade nowrap readonly rel rev rules scope scrolling selected shape target text type valign valuetype vlink
+""")
 
 # The parser gives these elements and attributes their capitals back inside SVG and MathML.
 _CAMEL_CASE_NAMES = _names("""
