@@ -14,11 +14,17 @@ from elog2xslt.compiler.diagnostics import Error
 _XML = turbohtml.Html(xml=True)
 _COMMON_TAGS = "div,a,span,li,td,p,tr,img,i,b,br,ul,option,h2,h3,th,strong,em,small,sup,script,link,meta,input,article"
 # Only inside a tag does a whole number of attributes, and then `>`, follow: text has its `>` escaped.
-_DECLARATION = re.compile(rb' xmlns(?::[^ ="<>]*)?="[^"<>]*"(?=(?: [^ ="<>]+="[^"<>]*")*+/?>)')
+# The space is looked at afterwards because a search that starts with a rare letter is faster.
+_DECLARATION = re.compile(rb'xmlns(?<= xmlns)(?::[^ ="<>]*)?="[^"<>]*"(?=(?: [^ ="<>]+="[^"<>]*")*+/?>)')
 # libxml2 parses at most 2,048 levels, so a deeper tree crosses in pieces. No HTML element's name is all capitals.
 _PIECE_DEPTH = 1000
 _GAP = "GAP"
+_LARGE_PAGE = 5_000_000
 _escape_name = lru_cache(maxsize=4096)(html.escape_name)
+
+
+class PageError(Error):
+    """A page cannot be read."""
 
 
 def to_lxml(document: turbohtml.Document, *, odd_names: bool) -> etree._ElementTree:
@@ -26,13 +32,19 @@ def to_lxml(document: turbohtml.Document, *, odd_names: bool) -> etree._ElementT
 
     Attributes whose names need escaping are kept only with `odd_names`, since looking for them takes time.
     """
-    if not _has_odd_names(document, attributes=odd_names):
-        root = _read(_without_declarations(document.encode("utf-8", _XML)))
-        if root is not None:
-            tree = root.getroottree()
-            tree.docinfo.clear()
-            return tree
-    return _read_in_pieces(document).getroottree()
+    if _has_odd_names(document, attributes=odd_names):
+        return _read_in_pieces(document).getroottree()
+    xml = _without_declarations(document.encode("utf-8", _XML))
+    if len(xml) > _LARGE_PAGE and not document.xpath("/*" * _PIECE_DEPTH):
+        del document  # Unless the caller keeps it, the two trees are then never in memory together.
+        root = _read_whole(xml)
+    elif (attempt := _read(xml)) is not None:
+        root = attempt
+    else:
+        root = _read_in_pieces(document)
+    tree = root.getroottree()
+    tree.docinfo.clear()
+    return tree
 
 
 def to_xml(document: turbohtml.Document) -> bytes:
@@ -88,12 +100,17 @@ def _read(xml: bytes) -> etree._Element | None:
     return None if parser.error_log.filter_from_fatals() else root
 
 
+def _read_whole(xml: bytes) -> etree._Element:
+    root = _read(xml)
+    if root is None:
+        raise PageError("the page holds a name or a text that is too long for libxml2")
+    return root
+
+
 def _read_in_pieces(document: turbohtml.Document) -> etree._Element:
     def read(top: turbohtml.Node) -> etree._Element:
         left_out: list[turbohtml.Element] = []
-        piece = _read("".join(_markup(top, left_out=left_out)).encode())
-        if piece is None:
-            raise Error("the page holds a name or a text that is too long for libxml2")
+        piece = _read_whole("".join(_markup(top, left_out=left_out)).encode())
         gaps.extend(zip(piece.iter(_GAP), left_out, strict=True))
         return piece
 

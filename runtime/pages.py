@@ -6,18 +6,13 @@ from functools import cache
 
 import turbohtml
 
-from elog2xslt.compiler.diagnostics import Error
-from elog2xslt.runtime.bridge import to_lxml, to_xml
+from elog2xslt.runtime.bridge import PageError, to_lxml, to_xml
 
 __all__ = ["Limits", "PageError", "parse", "tidy", "to_lxml"]
 
 # turbohtml stops nesting at 512 open elements. A few of those may be no ancestors: a table's, around stray content.
 _TRUSTED_DEPTH = 500
 _FORM_FEED_REFERENCE = r"&#(?:0*12(?![0-9])|[xX]0*[cC](?![0-9a-fA-F]))"
-
-
-class PageError(Error):
-    """A page cannot be read."""
 
 
 @dataclass(frozen=True)

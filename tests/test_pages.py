@@ -103,6 +103,11 @@ def test_a_huge_text_is_not_cut():
     assert read(b"<p>" + b"a" * 11_000_000 + b"<p>end").xpath("string-length(//p) = 11000000 and //p[2] = 'end'")
 
 
+def test_a_name_that_libxml2_cannot_hold_is_an_error_and_no_cut():
+    with pytest.raises(PageError, match="too long"):
+        read(b"<p " + b"a" * 11_000_000 + b">end")
+
+
 @pytest.mark.parametrize("page", [b"a" * 11, "é" * 6])
 def test_a_page_past_the_size_limit_is_refused(page):
     with pytest.raises(PageError, match=r"larger than 10 bytes.*--max-page-size"):
