@@ -14,7 +14,10 @@ from elog2xslt.compiler.concepts.words import word_concept
 
 _MINUS_SIGNS = "-\u2212"
 _APOSTROPHES = "'’"
-_COMMON_SIGNS = "US$ CA$ C$ AU$ A$ NZ$ HK$ NT$ MX$ S$ R$ CN¥ JP¥ zł Kč kr 円 元".split()
+_COMMON_SIGNS = (
+    *("US$", "CA$", "C$", "AU$", "A$", "NZ$", "HK$", "NT$", "MX$", "S$", "R$"),
+    *("CN¥", "JP¥", "円", "元", "zł", "Kč", "kr"),
+)
 _NOT_CURRENCIES = {"XXX", "XTS"}
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 #: Names in wide use that Babel does not list.

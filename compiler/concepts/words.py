@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 
 from elog2xslt.compiler.concepts.model import Concept
 from elog2xslt.compiler.regex import charsets, nodes
@@ -69,7 +70,7 @@ def _trie(words: list[_Word], depth: int = 0) -> nodes.Node:
     """Words that start alike share their start. The longest comes first, here and in `words`."""
     if len(words) < 2 or depth == _MAX_BRANCHING_DEPTH:
         return nodes.choice(map(nodes.sequence, words))
-    shared = next((i for i, column in enumerate(zip(*words)) if len(set(column)) > 1), min(map(len, words)))
+    shared = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*words, strict=False)))
     rests: dict[_Word, list[_Word]] = defaultdict(list)
     for word in words:
         rests[word[shared : shared + 1]].append(word[shared:])

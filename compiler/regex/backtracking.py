@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 from elog2xslt.compiler.regex import nodes
 
@@ -70,7 +71,7 @@ def _start_differently(options: tuple[nodes.Node, ...]) -> bool:
             return False
         ranges += first.ranges
     ranges.sort()
-    return all(high < low for (_, high), (low, _) in zip(ranges, ranges[1:], strict=False))
+    return all(high < low for (_, high), (low, _) in pairwise(ranges))
 
 
 def _first_character(node: nodes.Node) -> nodes.Chars | None:
