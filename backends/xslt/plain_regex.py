@@ -77,7 +77,7 @@ class _Reducer:
         match backwards[::-1]:
             case (nodes.Repeat(nodes.Chars(ranges), least, most),) if at_start and at_end and least != most:
                 return self._made_of(ranges, least, most)
-            case (nodes.Chars(ranges),) if not (at_start or at_end or self._listed(ranges)):
+            case (nodes.Chars(ranges),) if self._outside(ranges) and not (at_start or at_end or self._listed(ranges)):
                 return tree.binary(call("translate", self._text, self._unlisted(ranges), ""), "!=", "")
             case rest:
                 return self._fixed([ranges for item in rest for ranges in _unrolled(item)], at_start, at_end)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import count
+from itertools import count, dropwhile, groupby
+from operator import itemgetter
 from typing import Any
 
 from babel import Locale
 from babel.dates import tokenize_pattern
 
 from elog2xslt.compiler.concepts.model import SPACES, Concept, DatePart, Unit
-from elog2xslt.compiler.concepts.words import kin
-from elog2xslt.compiler.regex import charsets, nodes, parse
+from elog2xslt.compiler.concepts.words import word_edge
+from elog2xslt.compiler.regex import nodes, parse
 from elog2xslt.compiler.regex.parser import from_tree
-from elog2xslt.compiler.regex.printers import to_python
 
 _SPACE = f"[{SPACES}]"
 _DIRECTION_MARKS = "\u200e\u200f"
@@ -27,6 +27,7 @@ _IMPOSSIBLE = ((_YEAR, (2, 4, 6, 9, 11), "31"), (_YEAR, (2,), "30"), (_COMMON_YE
 
 #: A format: regex source, between the fields "y", "M" (a number), "MMM" (a name) and "d".
 _Layout = tuple[str, ...]
+_Token = tuple[str, Any]  # ("field", (letter, width)) or ("chars", text)
 _ISO: _Layout = ("y", r"-(?=\d\d)", "M", r"-(?=\d\d)", "d")
 
 
@@ -65,14 +66,10 @@ def date(locale: Locale) -> Concept:
         f"(?!{_either(impossible(layout, *case) for case in _IMPOSSIBLE)})" + "".join(map(reading, layout))
         for layout in layouts
     ]
-    weekday = _any_case(_names(locale.days, range(7)))
-    before, after = f"(?:{weekday},?{_SPACE})?", ""
-    if re.search("[Ec]$", locale.date_formats["full"].pattern):
-        after = rf"(?:,?{_SPACE}?(?:{weekday}|[(（]{weekday}[)）]))?"
+    before, after = _weekday(locale)
     form = parse(before + _either(forms) + after)
-    letters = charsets.union(span for spellings in names.values() for name in spellings for span in kin(name[0]))
-    inside_word = f"(?<={to_python(nodes.Chars(letters))})(?={to_python(nodes.Chars(letters))})"
-    guarded = [parse(rf"(?<!\d)(?<!\d\.)(?!{inside_word})").root, form.root, parse(rf"(?!\d|{inside_word})").root]
+    edge = word_edge(["a", "0", *(name[0] for spellings in names.values() for name in spellings)])
+    guarded = [parse(r"(?<!\d\.)").root, edge, form.root, edge]
     return Concept(
         "isDate",
         from_tree("isDate", nodes.without_groups(nodes.sequence(guarded))),
@@ -80,6 +77,29 @@ def date(locale: Locale) -> Concept:
         output="date",
         parts=tuple(DatePart(number, *parts[name]) for name, number in form.names),
     )
+
+
+def _weekday(locale: Locale) -> tuple[str, str]:
+    """The weekday that may stand before a date, and where that is the custom, after it."""
+    weekday = _any_case(_names(locale.days, range(7)))
+    full = _tokens(locale.date_formats["full"].pattern)
+    joints = [f",?{_SPACE}"]
+    if _is_weekday(full[0]) and full[1][0] != "field":
+        joints.insert(0, _literal(full[1][1], named=True))
+    after = rf"(?:,?{_SPACE}?(?:{weekday}|[(（]{weekday}[)）]))?" if _is_weekday(full[-1]) else ""
+    return f"(?:{weekday}{_either(dict.fromkeys(joints))})?", after
+
+
+def _tokens(pattern: str) -> list[_Token]:
+    tokens: list[_Token] = []
+    for kind, run in groupby(tokenize_pattern(pattern), key=itemgetter(0)):
+        alike: list[_Token] = list(run)
+        tokens += alike if kind == "field" else [(kind, "".join(text for _, text in alike))]
+    return tokens
+
+
+def _is_weekday(token: _Token) -> bool:
+    return token[0] == "field" and token[1][0] in "Ec"
 
 
 def _formats(locale: Locale) -> list[str]:
@@ -91,8 +111,9 @@ def _formats(locale: Locale) -> list[str]:
 
 def _layout(pattern: str, locale: Locale) -> _Layout:
     """Empty for a format with more than a date in it, such as an era."""
-    pattern = re.sub(r"^[Ec]+[^yMLd]*|,?\s*[Ec]+$", "", pattern)
-    tokens: list[tuple[str, Any]] = list(tokenize_pattern(pattern))
+    tokens = _tokens(re.sub(r",?\s*[Ec]+$", "", pattern))
+    if _is_weekday(tokens[0]):
+        tokens = list(dropwhile(lambda token: token[0] != "field", tokens[1:]))
     fields = [value for kind, value in tokens if kind == "field"]
     if sorted(letter.replace("L", "M") for letter, _ in fields) != ["M", "d", "y"]:
         return ()

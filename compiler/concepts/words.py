@@ -13,7 +13,7 @@ from elog2xslt.compiler.regex import charsets, nodes
 from elog2xslt.compiler.regex.parser import from_tree
 
 _DIGITS = charsets.category("d", unicode=False)
-LATIN: charsets.Ranges = (
+_LATIN: charsets.Ranges = (
     *((0x41, 0x5A), (0x61, 0x7A), (0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0x24F)),
     *((0x300, 0x36F), (0x1E00, 0x1EFF)),
 )
@@ -27,20 +27,24 @@ _Word = tuple[nodes.Node, ...]
 def word_concept(name: str, words: Iterable[str], capitals: bool = False) -> Concept:
     """With `capitals`, each small letter may also be a capital."""
     listed = sorted(set(words) - {""}, key=lambda word: (-len(word), word))
-    bare = [tuple(_letter(c, capitals) for c in word) for word in listed]
-    guarded = [
-        (*_guard(word[0], behind=True), *letters, *_guard(word[-1], behind=False))
-        for word, letters in zip(listed, bare, strict=True)
-    ]
-    return Concept(name, from_tree(name, _trie(guarded)), from_tree(name, _trie(bare)).whole())
+    trie = _trie([tuple(_letter(c, capitals) for c in word) for word in listed])
+    guarded = nodes.sequence([word_edge(word[0] for word in listed), trie, word_edge(word[-1] for word in listed)])
+    return Concept(name, from_tree(name, guarded), from_tree(name, trie).whole())
 
 
-def kin(character: str) -> charsets.Ranges:
+def word_edge(characters: Iterable[str]) -> nodes.Node:
+    """Any place but inside a word or a number in the script of one of these characters."""
+    kinds = map(nodes.Chars, sorted(set(map(_kin, characters)) - {()}))
+    inside = (nodes.sequence([nodes.Look(kind, behind=True), kind]) for kind in kinds)
+    return nodes.sequence(nodes.Look(place, negated=True) for place in inside)
+
+
+def _kin(character: str) -> charsets.Ranges:
     """The characters that would make one word with this one."""
     if charsets.holds(_DIGITS, ord(character)):
         return _DIGITS
-    if charsets.holds(LATIN, ord(character)):
-        return LATIN
+    if charsets.holds(_LATIN, ord(character)):
+        return _LATIN
     if charsets.holds(_SPACED_SCRIPTS, ord(character)) and _is_letter(character):
         return _letters_of_block(ord(character) // 256)
     return ()
@@ -53,11 +57,6 @@ def _is_letter(character: str) -> bool:
 @cache
 def _letters_of_block(block: int) -> charsets.Ranges:
     return charsets.of(filter(_is_letter, charsets.members(((block * 256, block * 256 + 255),))))
-
-
-@cache
-def _guard(character: str, behind: bool) -> _Word:
-    return (nodes.Look(nodes.Chars(ranges), behind, negated=True),) if (ranges := kin(character)) else ()
 
 
 @cache

@@ -155,6 +155,8 @@ class Graph:
             return if_empty, then
         again = then
         if node.most is not None:
+            if node.most > MAX_NODES:
+                raise NoAutomaton(TOO_MANY_STATES)
             for _ in range(node.most - node.least - 1):
                 again = self._add(one_round(then, again))
         elif (id(node), then) in self._loops:
