@@ -14,6 +14,7 @@ BLOCKS = _names("""
 """)
 UNSEEN = ("script", "style", "template")
 ROW_GROUPS = ("tbody", "thead", "tfoot")
+MAX_COLSPAN, MAX_ROWSPAN = 1000, 65534
 VOID = _names("area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr")
 # Their text is read and written without escapes.
 RAW_TEXT = ("iframe", "noembed", "noframes", "plaintext", "script", "style", "xmp")

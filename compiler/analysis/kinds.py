@@ -1,0 +1,119 @@
+"""Finds each pattern's kind, and checks that each atom gets the kinds that it takes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.parents import is_start
+from elog2xslt.compiler.diagnostics import Diagnostic
+from elog2xslt.compiler.xpath import tree as x
+
+Kinds = Mapping[str, ir.Kind]
+
+_GIVE_TREES = (ir.Select, ir.Sequence, ir.Group, ir.Cell, ir.Match, ir.ThisPage)
+_TAKE_TREES = (ir.Select, ir.Sequence, ir.Group, ir.Cell, ir.Match, ir.Attribute, ir.Line, ir.Value, ir.Markup)
+
+
+def pattern_kinds(rules: list[ir.Rule], errors: list[Diagnostic]) -> dict[str, ir.Kind]:
+    # Where a rule could not be read, what seems a tree may be a string.
+    complete = all(each.severity == "warning" for each in errors)
+    kinds: dict[str, ir.Kind] = {rule.head: "tree" for rule in rules}
+    kinds.update({rule.head: "document" for rule in rules if is_start(rule)})
+    parents: defaultdict[str, set[str]] = defaultdict(set)
+    for rule in rules:
+        parents[rule.head].add(rule.parent)
+    changed = True
+    while changed:
+        changed = False
+        for rule in rules:
+            could_change = kinds[rule.head] == "tree" and not rule.link
+            if could_change and _Body(rule, kinds, parents).variables[rule.target] == "string":
+                kinds[rule.head] = "string"
+                changed = True
+    for rule in rules:
+        body = _Body(rule, kinds, parents)
+        errors += body.errors
+        if kinds[rule.head] == "document" and not (rule.link == rule.head or is_start(rule)):
+            hint = "give this rule another head; @rename lets the two share an element"
+            errors.append(
+                Diagnostic(rule.span, f"`{rule.head}` has document rules, which mix with no other kind", hint)
+            )
+        elif complete and rule.link and not rule.form and body.variables[rule.target] != "string":
+            hint = f"take the link's address first: `subatt({rule.target}, href, U), getDocument(U, X)`"
+            errors.append(Diagnostic(rule.span, f"getDocument needs a URL string, but `{rule.target}` is a tree", hint))
+    return kinds
+
+
+class _Body:
+    """The kind of each variable in a rule. A document counts as a tree here."""
+
+    def __init__(self, rule: ir.Rule, kinds: Kinds, parents: Mapping[str, Iterable[str]]) -> None:
+        self.kinds = kinds
+        self.parents = parents
+        self.errors: list[Diagnostic] = []
+        self.variables = {rule.source: "string" if rule.parent == ir.ROOT else self.of(rule.parent)}
+        self.cut_from: dict[str, str | None] = {}
+        """For a string whose origin is known: the variable from whose text it was cut, if any."""
+        for atom in ir.every_atom(rule.body):
+            self.errors += [Diagnostic(atom.span, *complaint) for complaint in self.complaints(atom)]
+            self.bind(atom)
+
+    def of(self, *patterns: str) -> str:
+        return "string" if any(self.kinds.get(name) == "string" for name in patterns) else "tree"
+
+    def bind(self, atom: ir.Atom) -> None:
+        self.variables.update(dict.fromkeys(atom.outputs, "string"))
+        if isinstance(atom, ir.Reference):
+            for name in atom.free:
+                patterns = [atom.pattern_name] if name == atom.target else self.parents.get(atom.pattern_name, ())
+                self.variables[name] = self.of(*patterns)
+        elif isinstance(atom, ir.Sibling):
+            self.variables[atom.target] = self.of(atom.pattern_name)
+        elif isinstance(atom, ir.Extraction):
+            selects = isinstance(atom, _GIVE_TREES) or (isinstance(atom, ir.Context) and atom.paths)
+            if selects and not any(path.selects_attributes for path in atom.paths):
+                self.variables[atom.target] = "tree"
+            cuts = isinstance(atom, ir.Substring | ir.Line | ir.Fits | ir.Context) and not atom.paths
+            # These may read a node's whole text, which is another way to reach S's.
+            unknown = isinstance(atom, ir.Select) or getattr(atom, "attribute_name", "") == ir.ELEMENT_TEXT
+            if not unknown:
+                self.cut_from.update(dict.fromkeys(atom.outputs, atom.source if cuts else None))
+
+    def complaints(self, atom: ir.Atom) -> Iterator[tuple[str, str]]:
+        predicate = atom.span.text.partition("(")[0].strip()
+        needs_trees = [atom.source] if isinstance(atom, _TAKE_TREES) else []
+        if isinstance(atom, ir.Context) and atom.paths:
+            needs_trees = [atom.source, atom.anchor]
+        elif isinstance(atom, ir.Context):
+            yield from self.cut_complaints(atom)
+        elif isinstance(atom, ir.Reference) and atom.target in atom.inputs and self.of(atom.pattern_name) == "tree":
+            needs_trees = [str(atom.target)]
+        for name in [*needs_trees, *self.used_as_nodes(atom)]:
+            if self.variables[name] == "string":
+                hint = "a string has only text: cut it with subtext(), or start from the element that holds it"
+                if isinstance(atom, ir.Context):
+                    hint = "around a string, look for a regex in quotes"
+                yield f"`{predicate}` needs a tree, but `{name}` is a string", hint
+
+    def cut_complaints(self, atom: ir.Context) -> Iterator[tuple[str, str]]:
+        if self.variables[atom.anchor] != "string":
+            yield f"a regex can be sought only around a string, but `{atom.anchor}` is a tree", "give a path instead"
+            return
+        origin: str | None = atom.anchor
+        while origin != atom.source and origin in self.cut_from:
+            origin = self.cut_from[origin]
+        is_other_tree = origin is not None and self.variables[origin] == "tree"
+        if origin != atom.source and (origin is None or is_other_tree):
+            hint = f"make `{origin}` the first argument" if origin else "cut it with subtext() or subline()"
+            yield f"`{atom.anchor}` is not cut from the text of `{atom.source}`", hint
+
+    def used_as_nodes(self, atom: ir.Atom) -> Iterator[str]:
+        routes = [path.route for path in atom.paths if isinstance(path.route, ir.XPathRoute)]
+        wanted = [route.expr for route in routes]
+        for route in [atom.xpath] if isinstance(atom, ir.Value) else routes:
+            from elog2xslt.compiler.xpath.parser import node_operands
+
+            wanted += [operand for expr in x.walk(route.expr) for operand in node_operands(expr)]
+        return (expr.name for expr in wanted if isinstance(expr, x.Var))

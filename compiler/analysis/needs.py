@@ -1,0 +1,43 @@
+"""What a program needs of the page's tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from elog2xslt.compiler import html, ir
+from elog2xslt.compiler.xpath import tree as x
+
+
+def every_path(program: ir.Program) -> Iterator[ir.ElementPath]:
+    yield from (path for atom in program.atoms for path in atom.paths)
+    yield from (path for pattern in program.patterns.values() for path in pattern.omit)
+
+
+def every_xpath(program: ir.Program) -> Iterator[ir.XPathRoute]:
+    yield from (path.route for path in every_path(program) if isinstance(path.route, ir.XPathRoute))
+    yield from (atom.xpath for atom in program.atoms if isinstance(atom, ir.Value))
+
+
+def css_tests(selectors: tuple[ir.Selector, ...]) -> Iterator[ir.CssTest]:
+    for test in (test for selector in selectors for compound in selector for test in compound.tests):
+        yield test
+        if isinstance(test, ir.AnyOf | ir.Has):
+            yield from css_tests(test.selectors)
+
+
+def sees_odd_attribute_names(program: ir.Program) -> bool:
+    """Whether it could notice an attribute whose name XML cannot hold, such as `:src`. Keeping those takes time."""
+    names = [name for pattern in program.patterns.values() for name in pattern.attributes]
+    for atom in program.atoms:
+        if isinstance(atom, ir.Markup) or (isinstance(atom, ir.Match) and any(n.as_source for n in atom.labelled)):
+            return True
+        names += [atom.attribute_name] if isinstance(atom, ir.Attribute) else []
+    for path in every_path(program):
+        names += [condition.name for condition in path.conditions]
+        tests = css_tests(path.route.selectors) if isinstance(path.route, ir.CssRoute) else ()
+        names += [test.name for test in tests if isinstance(test, ir.AttributeTest)]
+    paths = (each for route in every_xpath(program) for each in x.walk(route.expr) if isinstance(each, x.Path))
+    for step in (step for path in paths for step in path.steps if step.axis == "attribute"):
+        if isinstance(step.test, str) or "_x" in step.test.names[0]:
+            return True
+    return any(html.escape_name(name) != name for name in names)

@@ -1,0 +1,114 @@
+"""The shape of the JSON output, which the wrapper fixes and the page does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.diagnostics import Diagnostic
+from elog2xslt.compiler.names import xml_name
+from elog2xslt.compiler.xpath.tree import is_number
+
+TEXT_KEY = "text"
+PLAIN_NUMBERS = "en_US"
+BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+MAX_DIGITS = 300
+"""A longer number does not fit a float, so `@type` gives null."""
+
+
+@dataclass(eq=False)
+class Field:
+    is_list: bool
+    shape: Shape = field(repr=False)
+
+
+@dataclass(eq=False)
+class Shape:
+    """What the patterns that share one key in one place have between them. A recursive wrapper's shapes are cyclic."""
+
+    patterns: tuple[str, ...]
+    attributes: tuple[str, ...] = ()
+    fields: dict[str, Field] = field(default_factory=dict)
+    has_text: bool = False
+    """Some of the patterns hold their text. In an object it has the key `text`, which a pattern may share."""
+
+    @property
+    def is_object(self) -> bool:
+        return bool(self.attributes or self.fields) or self.patterns == (ir.ROOT,)
+
+
+def attribute_names(pattern: ir.Pattern) -> tuple[str, ...]:
+    """The attributes of the pattern's element, in the order in which they are written."""
+    copied = (xml_name(name) if name != "xmlns" else "_xmlns" for name in pattern.attributes)
+    return (*copied, *(name for name, _ in pattern.constants))
+
+
+def output_shapes(program: ir.Program) -> list[Shape]:
+    """Every shape, the root's first."""
+    shapes = [Shape((ir.ROOT,))]
+    known: dict[tuple[str, ...], Shape] = {}
+    for shape in shapes:
+        sharing: dict[str, dict[str, bool]] = {}
+        for parent in shape.patterns:
+            for name in program.visible_children(parent):
+                lists = sharing.setdefault(program.patterns[name].element, {})
+                lists[name] = lists.get(name, False) or _is_list(program, parent, name)
+        for key, lists in sharing.items():
+            names = tuple(sorted(lists, key=lambda name: program.patterns[name].index))
+            if names not in known:
+                attributes = dict.fromkeys(a for name in names for a in attribute_names(program.patterns[name]))
+                known[names] = Shape(names, tuple(attributes), has_text=any(map(program.text_role, names)))
+                shapes.append(known[names])
+            shape.fields[key] = Field(any(lists.values()), known[names])
+    return shapes
+
+
+def _is_list(program: ir.Program, parent: str, name: str) -> bool:
+    def repeats(each: str) -> bool:
+        bounds = program.patterns[each].multiplicity
+        return bounds is not None and bounds[1] != 1
+
+    between = program.descendants(parent, lambda each: not program.patterns[each].hidden)
+    hidden = (each for each in between if program.patterns[each].hidden and repeats(each))
+    if repeats(name) or any(name in program.visible_children(each) for each in hidden):
+        return True
+    return not program.patterns[name].multiplicity and (parent == ir.ROOT or bool(program.visible_children(name)))
+
+
+def text_locale(program: ir.Program, name: str) -> str:
+    """The locale in which `@type` reads a pattern's text. A number that the wrapper worked out is in no locale."""
+    return PLAIN_NUMBERS if _gives_plain_numbers(program, name) == {True} else program.locale
+
+
+def _gives_plain_numbers(program: ir.Program, name: str) -> set[bool]:
+    answers: set[bool] = set()
+    names = [name]
+    for each in names:
+        for rule in program.patterns[each].rules:
+            atom = next((atom for atom in rule.body if rule.target in atom.outputs), None)
+            if isinstance(atom, ir.Sibling | ir.Reference) or atom is None:
+                other = atom.pattern_name if atom else rule.parent
+                names += [other] if other not in names and other != ir.ROOT else []
+            elif isinstance(atom, ir.Value):
+                answers.add(is_number(atom.xpath.expr))
+            else:
+                answers.add(isinstance(atom, ir.Fits) and atom.concept.output == "number")
+    return answers
+
+
+def key_clashes(program: ir.Program) -> Iterator[Diagnostic]:
+    for pattern in program.patterns.values():
+        is_numeric = pattern.type in ("number", "integer") and program.locale != PLAIN_NUMBERS
+        if is_numeric and len(_gives_plain_numbers(program, pattern.name)) > 1:
+            message = f"`{pattern.name}` mixes converted numbers with numbers as the page writes them"
+            yield Diagnostic(pattern.span, message, "end each of its rules with isNumber(X, N), and output N")
+        names = attribute_names(pattern)
+        for name in {name for name in names if names.count(name) > 1}:
+            yield Diagnostic(pattern.span, f"`{pattern.name}` has the attribute `{name}` twice", "keep one of them")
+    for shape in output_shapes(program):
+        for name in shape.attributes:
+            if name in shape.fields or (name == TEXT_KEY and shape.has_text):
+                pattern = program.patterns[shape.patterns[0]]
+                message = f"in `{pattern.element}`, an attribute and a child would share the key `{name}`"
+                yield Diagnostic(pattern.span, message, "@rename the child, or read the attribute with subatt()")

@@ -1,0 +1,1 @@
+"""The Elog front end: source text to statements, and their terms to IR."""

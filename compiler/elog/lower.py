@@ -1,0 +1,75 @@
+"""Elog source in, checked program out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.parents import start_rule
+from elog2xslt.compiler.analysis.program import analyse
+from elog2xslt.compiler.diagnostics import Diagnostic, Source, Span, WrapperError, fault, in_source_order
+from elog2xslt.compiler.elog import syntax, terms
+from elog2xslt.compiler.elog.atoms import Vocabulary
+from elog2xslt.compiler.elog.directives import read_directives
+from elog2xslt.compiler.elog.rules import label_names, label_rules, lower_rule
+
+PAGE = "page"
+MAX_RULES = 2000
+MAX_ERRORS = 100
+
+TreeReader = Callable[[terms.Text, list[Diagnostic]], ir.TreeNode]
+"""Reads the pattern file that a `match` names, adding any warnings to the list."""
+
+
+def lower(source: Source, read_tree: TreeReader) -> ir.Program:
+    found: list[Diagnostic] = []
+    statements = syntax.parse(source, found)
+    if not statements.rules and not found:
+        hint = 'a first rule: `title(S, X) <- page(_, S), subelem(S, css("h1"), X).`'
+        raise fault(Span(source, 0, 0), "the wrapper has no rules", hint)
+    if len(statements.rules) > MAX_RULES:
+        raise fault(statements.rules[MAX_RULES].span, f"the wrapper has more than {MAX_RULES} rules", "split it")
+
+    trees: dict[terms.Text, ir.TreeNode] = {}
+
+    def tree_in(file: terms.Text) -> ir.TreeNode:
+        if file not in trees:
+            trees[file] = read_tree(file, found)
+        return trees[file]
+
+    has_start = any(map(_is_start, statements.rules))
+    names = dict.fromkeys([PAGE] * (not has_start))
+    vocabulary = Vocabulary(names, {}, statements.broken, "", tree_in, found)
+    for written in statements.rules:
+        names[written.head.name.text] = None
+        try:
+            names.update(dict.fromkeys(label_names(written, vocabulary)))
+        except WrapperError as error:
+            found += error.diagnostics
+    declared = read_directives(statements.directives, {*names, *statements.broken}, found)
+    vocabulary.own_concepts = declared.concepts
+    vocabulary.locale = declared.program.setdefault("locale", ir.Program.locale)
+
+    rules = []
+    if not has_start:
+        rules.append(start_rule(PAGE))
+        declared.patterns[PAGE].update(hidden=True, flatten=True)
+    for written in statements.rules:
+        try:
+            for rule in lower_rule(written, vocabulary):
+                rules += [rule, *label_rules(rule)]
+        except WrapperError as error:
+            found += error.diagnostics
+    program = analyse(source, rules, declared, found)
+    if any(each.severity == "error" for each in found):
+        raise WrapperError(in_source_order(found)[:MAX_ERRORS])
+    return replace(program, warnings=in_source_order(found))
+
+
+def _is_start(rule: terms.WrittenRule) -> bool:
+    calls = [atom for atom in rule.body if isinstance(atom, terms.Call) and atom.arguments]
+    has_parent = any(call.arguments[0].span.text == "_" for call in calls)
+    addresses = [call.arguments[0].span.text for call in calls if call.name.text == "getDocument"]
+    return not has_parent and any(re.search(r"\$1$|^[\"']", address) for address in addresses)

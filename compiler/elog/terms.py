@@ -1,0 +1,91 @@
+"""Statements as they were written, before any name is looked up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.diagnostics import Span
+
+
+@dataclass(frozen=True)
+class Text:
+    """A word without quotes, which may be empty, or a string."""
+
+    text: str
+    quoted: bool
+    span: Span
+
+    @property
+    def inner(self) -> Span:
+        """Where the text stands, less its quotes."""
+        return Span(self.span.source, self.span.start + self.quoted, self.span.end - self.quoted)
+
+
+@dataclass(frozen=True)
+class Bracketed:
+    """`(a, b)` or `[a, b]`"""
+
+    bracket: str
+    items: tuple[Term, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Call:
+    """`name(a, b)`"""
+
+    name: Text
+    arguments: tuple[Term, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Negation:
+    atoms: tuple[WrittenAtom, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Comparison:
+    left: Text
+    operator: str
+    right: Text
+    span: Span
+
+
+@dataclass(frozen=True)
+class TreeMatch:
+    """`match(S, pattern, X)`. A `Text` names a pattern file."""
+
+    source: Text
+    pattern: ir.TreeNode | Text
+    target: Text
+    span: Span
+
+
+Term = Text | Bracketed | Call
+WrittenAtom = Call | Negation | Comparison | TreeMatch
+
+
+@dataclass(frozen=True)
+class WrittenRule:
+    head: Call
+    body: tuple[WrittenAtom, ...]
+    range: tuple[int, int] | None
+    span: Span
+
+
+@dataclass(frozen=True)
+class Directive:
+    name: Text
+    arguments: tuple[Term, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Statements:
+    rules: tuple[WrittenRule, ...]
+    directives: tuple[Directive, ...]
+    broken: frozenset[str] = frozenset()
+    """Names that statements with a syntax error define. Using one is no further error."""

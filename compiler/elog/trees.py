@@ -1,0 +1,30 @@
+"""Checks a DEiXTo tree pattern, whether it came inline or from a file."""
+
+from __future__ import annotations
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.diagnostics import Diagnostic, WrapperError
+
+MAX_NODES = 2000
+
+
+def check_tree(tree: ir.TreeNode) -> None:
+    nodes = list(tree.walk())
+    errors = [
+        Diagnostic(node.span, "a pattern has at most one virtual root", "keep the mark on one node")
+        for node in [node for node in nodes if node.is_root][1:]
+    ]
+    if len(nodes) > MAX_NODES:
+        errors.append(Diagnostic(tree.span, f"this pattern has more than {MAX_NODES} nodes", "drop what is not needed"))
+    spine = tree.spine()
+    if any(node.is_root for node in nodes) and not spine[-1].is_root:
+        errors.append(Diagnostic(tree.span, "the virtual root is inside an optional group", "move it out"))
+    for node in nodes:
+        if node.tag == ir.TEXT and (node.children or node.classes):
+            errors.append(Diagnostic(node.span, "TEXT has no children and no class", "put them on its parent"))
+        if node.optional and node in spine:
+            errors.append(Diagnostic(node.span, "the root and the nodes above it cannot be optional", "drop the `?`"))
+        if not node.tag or any(len(name.split()) != 1 for name in node.classes):
+            errors.append(Diagnostic(node.span, "a tag or class is one word", "write `li.big.item` for two classes"))
+    if errors:
+        raise WrapperError(errors)

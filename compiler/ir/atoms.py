@@ -1,0 +1,340 @@
+"""The atoms of a rule's body. Fields of type `str` name variables, unless their name says otherwise.
+
+In a checked rule each variable is bound exactly once, before any atom that reads it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from elog2xslt.compiler.concepts import Concept
+from elog2xslt.compiler.diagnostics import NOWHERE, Span
+from elog2xslt.compiler.ir.paths import BoundRegex, ElementPath, XPathRoute, quoted
+from elog2xslt.compiler.ir.trees import TreeNode
+
+
+@dataclass(frozen=True)
+class Constant:
+    """`"text"`, or where `numeric`, `12.5`"""
+
+    text: str
+    numeric: bool = False
+
+    def __str__(self) -> str:
+        return self.text if self.numeric else quoted(self.text)
+
+
+Operand = str | Constant
+
+
+def _variables(*operands: Operand | None) -> tuple[str, ...]:
+    return tuple(operand for operand in operands if isinstance(operand, str))
+
+
+def _printed(predicate: str, *arguments: object) -> str:
+    return f"{predicate}({', '.join('_' if argument is None else str(argument) for argument in arguments)})"
+
+
+@dataclass(frozen=True)
+class Atom:
+    span: Span = field(default=NOWHERE, compare=False, kw_only=True, repr=False)
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def paths(self) -> tuple[ElementPath, ...]:
+        return tuple(value for value in vars(self).values() if isinstance(value, ElementPath))
+
+    @property
+    def regexes(self) -> tuple[BoundRegex, ...]:
+        own = [value for value in vars(self).values() if isinstance(value, BoundRegex)]
+        return (*own, *(each.regex for path in self.paths for each in path.conditions if each.regex))
+
+
+@dataclass(frozen=True)
+class Extraction(Atom):
+    """An atom that derives `target` from `source`."""
+
+    source: str
+    target: str
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.source, *(name for path in self.paths for name in path.inputs))
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return (self.target, *(name for regex in self.regexes for name in regex.variables))
+
+
+@dataclass(frozen=True)
+class Select(Extraction):
+    """`subelem(S, path, X)`. A `contains` is one too, whose Elog path starts at any depth."""
+
+    path: ElementPath
+
+    def __str__(self) -> str:
+        return _printed("subelem", self.source, self.path, self.target)
+
+
+@dataclass(frozen=True)
+class Sequence(Extraction):
+    """`subsq(S, parent, first, last, X)`"""
+
+    parent: ElementPath
+    first: ElementPath
+    last: ElementPath
+
+    def __str__(self) -> str:
+        return _printed("subsq", self.source, self.parent, self.first, self.last, self.target)
+
+
+@dataclass(frozen=True)
+class Group(Extraction):
+    """`subgroup(S, path, stop, X)`"""
+
+    path: ElementPath
+    stop: ElementPath | None
+
+    def __str__(self) -> str:
+        return _printed("subgroup", self.source, *self.paths, self.target)
+
+
+@dataclass(frozen=True)
+class Cell(Extraction):
+    """`subcell(S, header, X)`"""
+
+    header: Operand
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return _variables(self.source, self.header)
+
+    def __str__(self) -> str:
+        return _printed("subcell", self.source, self.header, self.target)
+
+
+@dataclass(frozen=True)
+class Match(Extraction):
+    """`match(S, tree, X)`. The values of its labels go with the instance that the rule derives."""
+
+    tree: TreeNode
+
+    @property
+    def labelled(self) -> tuple[TreeNode, ...]:
+        return tuple(node for node in self.tree.walk() if node.label is not None)
+
+    @property
+    def regexes(self) -> tuple[BoundRegex, ...]:
+        return tuple(node.regex for node in self.tree.walk() if node.regex)
+
+    def __str__(self) -> str:
+        return _printed("match", self.source, self.tree, self.target)
+
+
+@dataclass(frozen=True)
+class Label(Extraction):
+    """`label(S, node, X)`: each value that a `match` took at this node for the parent instance."""
+
+    node: TreeNode
+
+    def __str__(self) -> str:
+        return _printed("label", self.source, self.node.heading(), self.target)
+
+
+@dataclass(frozen=True)
+class Attribute(Extraction):
+    """`subatt(S, name, X)`"""
+
+    attribute_name: str
+
+    def __str__(self) -> str:
+        return _printed("subatt", self.source, self.attribute_name, self.target)
+
+
+@dataclass(frozen=True)
+class Substring(Extraction):
+    """`subtext(S, regex, X)`. With `first_only` it is `matches(S, regex)`: one match, which may be empty."""
+
+    regex: BoundRegex
+    first_only: bool = False
+
+    def __str__(self) -> str:
+        if self.first_only:
+            return _printed("matches", self.source, self.regex)
+        return _printed("subtext", self.source, self.regex, self.target)
+
+
+@dataclass(frozen=True)
+class Line(Extraction):
+    """`subline(S, X)`"""
+
+    def __str__(self) -> str:
+        return _printed("subline", self.source, self.target)
+
+
+@dataclass(frozen=True)
+class Value(Extraction):
+    """`subvalue(S, xpath("..."), X)`"""
+
+    xpath: XPathRoute
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.source, *self.xpath.variables)
+
+    def __str__(self) -> str:
+        return _printed("subvalue", self.source, self.xpath, self.target)
+
+
+@dataclass(frozen=True)
+class Markup(Extraction):
+    """`subsource(S, X)`"""
+
+    def __str__(self) -> str:
+        return _printed("subsource", self.source, self.target)
+
+
+@dataclass(frozen=True)
+class Address(Extraction):
+    """`pageUrl(S, X)`"""
+
+    def __str__(self) -> str:
+        return _printed("pageUrl", self.source, self.target)
+
+
+@dataclass(frozen=True)
+class Fits(Extraction):
+    """`isNumber(X, N)`. The target is the converted text, or for a concept with no output, the text itself."""
+
+    concept: Concept
+
+    def __str__(self) -> str:
+        return _printed(self.concept.name, self.source, *([self.target] if self.concept.output else []))
+
+
+@dataclass(frozen=True)
+class Context(Extraction):
+    """`before(S, X, path, low, high, Y, D)`: `source` is S, `anchor` X and `target` Y."""
+
+    side: Literal["before", "after"]
+    anchor: str
+    sought: ElementPath | BoundRegex
+    low: Fraction
+    high: Fraction
+    distance: str | None
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (*super().inputs, self.anchor)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return (*super().outputs, *_variables(self.distance))
+
+    def __str__(self) -> str:
+        bounds = f"{float(self.low):g}", f"{float(self.high):g}"
+        return _printed(self.side, self.source, self.anchor, self.sought, *bounds, self.target, self.distance)
+
+
+@dataclass(frozen=True)
+class Compare(Atom):
+    """`A < B`. As `target`, it joins two bindings of one variable: trees must be the same, strings read alike."""
+
+    left: Operand
+    operator: str
+    right: Operand
+    as_: Literal["text", "number", "date", "target"] = "text"
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return _variables(self.left, self.right)
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.operator} {self.right}"
+
+
+@dataclass(frozen=True)
+class Reference(Atom):
+    """`q(S, Y)`, over all instances of `q` in this page. It binds the variables in `free` and tests the others."""
+
+    pattern_name: str
+    parent: str | None
+    target: str | None
+    free: tuple[str, ...] = ()
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(name for name in _variables(self.parent, self.target) if name not in self.free)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.free
+
+    def __str__(self) -> str:
+        return _printed(self.pattern_name, self.parent, self.target)
+
+
+@dataclass(frozen=True)
+class Sibling(Extraction):
+    """`q(S, X)` in a specialisation: each instance of `q` under the rule's own parent instance."""
+
+    pattern_name: str
+
+    def __str__(self) -> str:
+        return _printed(self.pattern_name, self.source, self.target)
+
+
+@dataclass(frozen=True)
+class ThisPage(Extraction):
+    """`getDocument($1, X)`: the page in hand, however it was reached."""
+
+    def __str__(self) -> str:
+        return _printed("getDocument", "$1", self.target)
+
+
+@dataclass(frozen=True)
+class Given(Extraction):
+    """`X = "text"`: a string from the wrapper, such as a fixed URL."""
+
+    constant: Constant
+
+    def __str__(self) -> str:
+        return f"{self.target} = {self.constant}"
+
+
+@dataclass(frozen=True)
+class Exists(Atom):
+    """`not (atom, atom)`, or without `not`, a test that the atoms can be met. What they bind stays inside."""
+
+    atoms: tuple[Atom, ...]
+    negated: bool = False
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        bound = {name for atom in self.atoms for name in atom.outputs}
+        return tuple(dict.fromkeys(name for atom in self.atoms for name in atom.inputs if name not in bound))
+
+    def __str__(self) -> str:
+        return f"{'not' if self.negated else 'some'} ({', '.join(map(str, self.atoms))})"
+
+
+def every_atom(atoms: Iterable[Atom]) -> Iterator[Atom]:
+    """The atoms, and those inside them."""
+    for atom in atoms:
+        yield atom
+        if isinstance(atom, Exists):
+            yield from every_atom(atom.atoms)
+
+
+def has_labels(atom: Atom) -> bool:
+    return isinstance(atom, Match) and bool(atom.labelled)

@@ -1,0 +1,213 @@
+"""Element paths: the three ways to select nodes, and the conditions on their attributes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
+
+from elog2xslt.compiler.diagnostics import NOWHERE, Span
+from elog2xslt.compiler.regex import Regex
+from elog2xslt.compiler.xpath import tree as x
+
+
+class Slot(IntEnum):
+    """Which of a node's texts a string is cut from. Strings from one node come in this order."""
+
+    TEXT = 0
+    ATTRIBUTE = 1
+    FONT_STYLE = 2
+    FONT_WEIGHT = 3
+    FONT_COLOR = 4
+    SOURCE = 5
+    COMPUTED = 6
+
+
+COMPUTED_LENGTH = 999_999
+"""The extent of every computed string, so that those from one node stay in the order in which they were found."""
+LEAF = "content"
+ELEMENT_TEXT = "elementtext"
+FONT_ATTRIBUTES = {"font-style": Slot.FONT_STYLE, "font-weight": Slot.FONT_WEIGHT, "font-color": Slot.FONT_COLOR}
+MAX_POSITION = 999_999_999
+
+AttributeOperator = Literal["", "=", "~=", "|=", "^=", "$=", "*="]
+Mode = Literal["exact", "substr", "word", "regex", "regvar"]
+
+
+def quoted(text: str) -> str:
+    """`text` as an Elog string."""
+    if '"' in text and "'" not in text:
+        return f"'{text}'"
+    return '"' + text.replace('"', '\\"') + '"'
+
+
+@dataclass(frozen=True)
+class BoundRegex:
+    """`"a(?P<Y>b)"`: a regex, and which of its groups bind variables that the rule uses."""
+
+    regex: Regex
+    binds: tuple[tuple[int, str], ...] = ()
+    span: Span = field(default=NOWHERE, compare=False)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(name for _, name in self.binds)
+
+    def __str__(self) -> str:
+        return quoted(self.regex.source)
+
+
+@dataclass(frozen=True)
+class ElogStep:
+    """`.td`, `.*.td`, `.**.td`"""
+
+    axis: Literal["child", "outermost", "descendant"]
+    name: str
+
+    def __str__(self) -> str:
+        return {"child": ".", "outermost": ".*.", "descendant": ".**."}[self.axis] + self.name
+
+
+@dataclass(frozen=True)
+class ElogRoute:
+    """`.table.*.td`; with no steps, `.`"""
+
+    steps: tuple[ElogStep, ...]
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.steps)) or "."
+
+
+@dataclass(frozen=True)
+class AttributeTest:
+    """`[name]`, `[name^="value" i]`; also `.class` and `#id`."""
+
+    name: str
+    operator: AttributeOperator = ""
+    value: str = ""
+    ignore_case: bool = False
+
+
+@dataclass(frozen=True)
+class Nth:
+    """`:nth-child(2n+1)` and its relatives. `tag` is set for the `-of-type` forms."""
+
+    step: int
+    offset: int
+    from_end: bool = False
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """`:is(...)`, or negated, `:not(...)`"""
+
+    selectors: tuple[Selector, ...]
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Has:
+    """`:has(...)`"""
+
+    selectors: tuple[Selector, ...]
+
+
+@dataclass(frozen=True)
+class Structural:
+    """`:root`, `:empty`"""
+
+    name: Literal["root", "empty"]
+
+
+CssTest = AttributeTest | Nth | AnyOf | Has | Structural
+Combinator = Literal[" ", ">", "+", "~"]
+
+
+@dataclass(frozen=True)
+class Compound:
+    """`> td.price`, with the combinator that leads to it. No `name` is `*`."""
+
+    combinator: Combinator
+    name: str | None
+    tests: tuple[CssTest, ...] = ()
+
+
+Selector = tuple[Compound, ...]
+
+
+@dataclass(frozen=True)
+class CssRoute:
+    """`css("ul > li, dd")`"""
+
+    selectors: tuple[Selector, ...]
+    source: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        return f"css({quoted(self.source)})"
+
+
+@dataclass(frozen=True)
+class XPathRoute:
+    """`xpath("td[2]/@title")`"""
+
+    expr: x.Expr
+    source: str = field(default="", compare=False)
+    selects_attributes: bool = False
+    may_select_document: bool = False
+    descends: bool = False
+    """All that it selects is strictly below its context node."""
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(x.variables(self.expr)))
+
+    def __str__(self) -> str:
+        return f"xpath({quoted(self.source)})"
+
+
+@dataclass(frozen=True)
+class AttributeCondition:
+    """`(href, "/item/", substr)`. In the modes `regex` and `regvar`, the test is a search for `regex`."""
+
+    name: str
+    mode: Mode
+    value: str
+    regex: BoundRegex | None = None
+
+    def __str__(self) -> str:
+        return f"({self.name}, {quoted(self.value)}, {self.mode})"
+
+
+@dataclass(frozen=True)
+class ElementPath:
+    """`.td`, or with conditions `(.td, [(class, price, word)])`"""
+
+    route: ElogRoute | CssRoute | XPathRoute
+    conditions: tuple[AttributeCondition, ...] = ()
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.route.variables if isinstance(self.route, XPathRoute) else ()
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return tuple(name for each in self.conditions if each.regex for name in each.regex.variables)
+
+    @property
+    def is_self(self) -> bool:
+        return self.route == ElogRoute(())
+
+    @property
+    def selects_attributes(self) -> bool:
+        return isinstance(self.route, XPathRoute) and self.route.selects_attributes
+
+    @property
+    def descends(self) -> bool:
+        """All that it selects is strictly inside where it starts."""
+        if isinstance(self.route, CssRoute):
+            return all(selector[0].combinator in " >" for selector in self.route.selectors)
+        return self.route.descends if isinstance(self.route, XPathRoute) else not self.is_self
+
+    def __str__(self) -> str:
+        return f"({self.route}, [{', '.join(map(str, self.conditions))}])" if self.conditions else str(self.route)

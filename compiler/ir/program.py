@@ -1,0 +1,198 @@
+"""Rules, patterns and the checked program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from elog2xslt.compiler.diagnostics import NOWHERE, Diagnostic, Source, Span
+from elog2xslt.compiler.ir.atoms import Atom, every_atom
+from elog2xslt.compiler.ir.paths import ElementPath
+
+ROOT = "/"
+"""The parent of the patterns that stand for a whole page. No pattern can have this name."""
+START = ""
+"""The entry for the page that a run begins with."""
+
+Kind = Literal["document", "tree", "string"]
+ValueType = Literal["number", "integer", "boolean", "date"]
+
+
+@dataclass(frozen=True)
+class FormSubmission:
+    """`submitForm(S, "search", [(q, "tea")], X)`. An empty name asks for the first form that has the fields."""
+
+    form_name: str
+    fields: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`head(source, target) <- parent(_, source), body... [range].`"""
+
+    head: str
+    parent: str
+    source: str
+    target: str
+    body: tuple[Atom, ...]
+    range: tuple[int, int] | None = None
+    link: str | None = None
+    """The instance is on another page, read as this entry: the page at the URL `target`, or the answer to `form`."""
+    form: FormSubmission | None = None
+    smallest_regions: bool = False
+    """The target comes from `subsq`, so a region that contains another is dropped."""
+    span: Span = field(default=NOWHERE, repr=False)
+
+    def __str__(self) -> str:
+        atoms = [f"{self.parent}(_, {self.source})"] * (self.parent != ROOT) + [str(atom) for atom in self.body]
+        target = self.target
+        if self.link:
+            target = "Page"
+            atoms.append(f"{'submitForm' if self.form else 'getDocument'}({self.target}, {target})")
+        kept = f" [{self.range[0]},{self.range[1]}]" if self.range else ""
+        return f"{self.head}({self.source}, {target}) <- {', '.join(atoms)}{kept}."
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """All the rules with one head, and what the directives say of it."""
+
+    name: str
+    index: int
+    kind: Kind
+    rules: tuple[Rule, ...]
+    element: str
+    hidden: bool = False
+    flatten: bool = False
+    keeps_text: bool = False
+    absolute: bool = False
+    minimise: Literal["others", "all", "none"] = "others"
+    """Whose targets a target must not contain: see `@minimal` and `@nested`."""
+    omit: tuple[ElementPath, ...] = ()
+    attributes: tuple[str, ...] = ()
+    constants: tuple[tuple[str, str], ...] = ()
+    multiplicity: tuple[int, int | None] | None = None
+    type: ValueType | None = None
+    span: Span = field(default=NOWHERE, repr=False)
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """Patterns that depend on one another, each after those that it specialises."""
+
+    patterns: tuple[str, ...]
+    recursion: Literal["parents", "references"] | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A way to read a page."""
+
+    documents: tuple[str, ...]
+    """The document patterns that the page is an instance of."""
+    shown: tuple[str, ...]
+    """The patterns under the root whose instances are the output: those, or specialisations of them."""
+    once: bool = False
+    """It can lead to itself, so it visits each URL once in a run."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a wrapper says about a run. The command line overrides it."""
+
+    inputs: tuple[str, ...] = ()
+    input_file: str | None = None
+    max_depth: int | None = None
+    max_records: int | None = None
+    output_file: str | None = None
+    output_format: str | None = None
+    append: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    source: Source
+    patterns: Mapping[str, Pattern]
+    """In the order in which they are first defined."""
+    strata: tuple[Stratum, ...]
+    """In the order in which a page evaluates them."""
+    entries: Mapping[str, Entry]
+    """`START`, and one for each pattern that a link leads to."""
+    root_element: str = "result"
+    locale: str = "en_US"
+    ignored_tags: tuple[str, ...] = ()
+    settings: Settings = Settings()
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def rules(self) -> Iterator[Rule]:
+        return (rule for pattern in self.patterns.values() for rule in pattern.rules)
+
+    @property
+    def atoms(self) -> Iterator[Atom]:
+        return (atom for rule in self.rules for atom in every_atom(rule.body))
+
+    @property
+    def crawls(self) -> bool:
+        return len(self.entries) > 1
+
+    @cached_property
+    def forms(self) -> tuple[FormSubmission, ...]:
+        return tuple(dict.fromkeys(rule.form for rule in self.rules if rule.form))
+
+    @cached_property
+    def _children(self) -> dict[str, dict[str, tuple[Rule, ...]]]:
+        found: dict[str, dict[str, tuple[Rule, ...]]] = {name: {} for name in (ROOT, *self.patterns)}
+        for rule in self.rules:
+            found[rule.parent][rule.head] = (*found[rule.parent].get(rule.head, ()), rule)
+        return found
+
+    def children(self, parent: str) -> Mapping[str, tuple[Rule, ...]]:
+        """The patterns that have rules under `parent`, in output order, with those rules."""
+        return self._children[parent]
+
+    def shown_below(self, parent: str) -> tuple[str, ...]:
+        """The patterns that can give a child to an instance of `parent`. Under the root: those of the start page."""
+        return self.entries[START].shown if parent == ROOT else tuple(self.children(parent))
+
+    def descendants(self, parent: str, avoiding: Callable[[str], bool] = lambda _: False) -> list[str]:
+        """The patterns that can stand anywhere below `parent`, in order, not looking below those avoided."""
+        found: dict[str, None] = {}
+        pending = list(reversed(self.shown_below(parent)))
+        while pending:
+            name = pending.pop()
+            if name not in found:
+                found[name] = None
+                if not avoiding(name):
+                    pending.extend(reversed(self.shown_below(name)))
+        return list(found)
+
+    @cached_property
+    def _reached_without(self) -> dict[str, set[str]]:
+        flattened = [name for name, pattern in self.patterns.items() if pattern.flatten]
+        return {name: {ROOT, *self.descendants(ROOT, name.__eq__)} - {name} for name in flattened}
+
+    @cached_property
+    def nesting_flattened(self) -> tuple[str, ...]:
+        """The patterns that `@flatten` may have to move."""
+        return tuple(name for name in self._reached_without if name in self.descendants(name))
+
+    def always_moves(self, name: str, parent: str) -> bool:
+        """Whether `@flatten` takes every instance of `name` out from under `parent`."""
+        return self.patterns[name].flatten and parent not in self._reached_without[name]
+
+    def visible_children(self, parent: str) -> tuple[str, ...]:
+        """The patterns whose elements can stand directly in `parent`'s, in order, looking through hidden ones."""
+        below = self.descendants(parent, lambda name: not self.patterns[name].hidden or self.always_moves(name, parent))
+        return tuple(name for name in below if not (self.patterns[name].hidden or self.always_moves(name, parent)))
+
+    def text_role(self, name: str) -> Literal["content", "child"] | None:
+        """Where an instance's text goes: in its element, in a first child named `text`, or nowhere."""
+        pattern = self.patterns[name]
+        if pattern.hidden:
+            return None
+        if not self.visible_children(name):
+            return "content"
+        return "child" if pattern.keeps_text or pattern.kind == "string" else None
