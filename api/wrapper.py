@@ -1,0 +1,99 @@
+"""`load`, `Wrapper` and `Result`."""
+
+from __future__ import annotations
+
+import warnings
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from elog2xslt.backends import raw
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.frontend import compile_file, compile_text
+from elog2xslt.runtime.engines import Page, make_engine
+from elog2xslt.runtime.output.instances import check_multiplicities, flattened
+from elog2xslt.runtime.output.records import RecordWriter
+from elog2xslt.runtime.output.report import Report
+from elog2xslt.runtime.output.xml import XmlWriter
+from elog2xslt.runtime.pages import Limits
+
+
+class ExtractionWarning(UserWarning):
+    """The wrapper, or what it found on a page, is probably not what was meant."""
+
+
+def load(file: str | PathLike[str], engine: str = "libxslt") -> Wrapper:
+    """Compiles an `.elog` file, a DEiXTo pattern or a `.wpf` project. Raises `Error` if it is missing or wrong."""
+    return Wrapper(compile_file(file), engine)
+
+
+def loads(source: str, engine: str = "libxslt") -> Wrapper:
+    """Compiles Elog rules given as text."""
+    return Wrapper(compile_text(source), engine)
+
+
+def _warn(messages: list[str], stacklevel: int = 3) -> None:
+    for message in messages:
+        warnings.warn(message, ExtractionWarning, stacklevel=stacklevel)
+
+
+class Wrapper:
+    """A compiled wrapper, made by `load` or `loads`. Threads may share it."""
+
+    def __init__(self, program: ir.Program, engine: str) -> None:
+        self._program = program
+        self._engine_name = engine
+        self._engine = make_engine(program, engine)
+        _warn([str(warning) for warning in program.warnings], stacklevel=4)
+
+    def extract(
+        self,
+        page: bytes | str,
+        url: str | None = None,
+        *,
+        encoding: str | None = None,
+        max_page_size: int = Limits.max_bytes,
+        max_nesting: int = Limits.max_depth,
+    ) -> Result:
+        """Reads one page and follows no link. `encoding` is the charset that HTTP gave for the bytes."""
+        if not isinstance(page, bytes | str):
+            raise TypeError(f"the page is its bytes or its text, not {type(page).__name__}")
+        root = self._engine.apply(Page(page, url or "", encoding, Limits(max_page_size, max_nesting)))
+        report = Report()
+        check_multiplicities(self._program, root, report)
+        for _ in root.iter(raw.LINK) if self._program.crawls else ():
+            report.add("extract() left {count} link(s) unfollowed", "crawl() follows them")
+        _warn(report.messages())
+        return Result(self, flattened(self._program, root))
+
+    def to_xslt(self) -> str:
+        """The self-contained XSLT 1.0 stylesheet. Raises `WrapperError`, naming the rule, if there can be none."""
+        from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
+
+        return portable_stylesheet(self._program).text
+
+    @cached_property
+    def _records(self) -> RecordWriter:
+        return RecordWriter(self._program)
+
+    @cached_property
+    def _xml(self) -> XmlWriter:
+        return XmlWriter(self._program)
+
+
+class Result:
+    """What a wrapper found, made by `Wrapper.extract`."""
+
+    def __init__(self, wrapper: Wrapper, root: raw.Element) -> None:
+        self._wrapper = wrapper
+        self._root = root
+
+    def to_dict(self) -> dict[str, Any]:
+        """The records, in the shape that the wrapper fixes. Warns of each value that the shape has no room for."""
+        report = Report()
+        records = self._wrapper._records.to_dict(self._root, report)
+        _warn(report.messages())
+        return records
+
+    def to_xml(self) -> str:
+        return "".join(self._wrapper._xml.document(self._root))

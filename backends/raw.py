@@ -1,0 +1,41 @@
+"""The raw tree: the instances in one page, as every engine hands them to the runtime.
+
+Hidden patterns are still in it and nothing is flattened, so the runtime can splice pages and check multiplicities.
+An instance is an element with its output attributes, its text if that is shown, and then its children. A link
+that has not been followed is an empty element that names an entry, and a URL or the number of a form.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Protocol, Self
+
+from elog2xslt.compiler import ir
+
+ROOT = "instances"
+LINK = "link"
+ENTRY, URL, FORM = "entry", "url", "form"
+
+
+def tag(pattern: ir.Pattern) -> str:
+    return f"p{pattern.index}"
+
+
+class Element(Protocol):
+    """What the runtime uses of an element, which is lxml's or the standard library's."""
+
+    @property
+    def tag(self) -> Any: ...
+
+    @property
+    def text(self) -> str | None: ...
+
+    def items(self) -> Any: ...
+
+    def get(self, key: str, /) -> str | None: ...
+
+    def iter(self, tag: str, /) -> Iterator[Any]: ...
+
+    def __iter__(self) -> Iterator[Self]: ...
+
+    def __len__(self) -> int: ...

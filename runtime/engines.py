@@ -1,0 +1,80 @@
+"""The engines. Each reads one page and gives its raw tree; none fetches anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from lxml import etree
+
+from elog2xslt.backends import raw
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.needs import sees_odd_attribute_names
+from elog2xslt.compiler.diagnostics import Error, WrapperError
+from elog2xslt.compiler.names import NOT_XML
+from elog2xslt.runtime import pages
+
+
+@dataclass(frozen=True)
+class Page:
+    content: bytes | str
+    url: str = ""
+    encoding: str | None = None
+    """The charset that HTTP gave."""
+    limits: pages.Limits = pages.Limits()  # noqa: RUF009 - it is frozen
+
+    @property
+    def address(self) -> str:
+        """The URL, less any character that XML cannot hold."""
+        return NOT_XML.sub("", self.url)
+
+
+class Engine(Protocol):
+    """Made once for a program, and safe to share between threads."""
+
+    def apply(self, page: Page, entry: str = ir.START) -> raw.Element: ...
+
+
+class TreeReader:
+    """Reads pages into the lxml tree that one program needs."""
+
+    def __init__(self, program: ir.Program) -> None:
+        self.ignored_tags = program.ignored_tags
+        self.odd_names = sees_odd_attribute_names(program)
+
+    def __call__(self, page: Page) -> etree._ElementTree:
+        return pages.to_lxml(
+            pages.parse(page.content, encoding=page.encoding, limits=page.limits, ignore=self.ignored_tags),
+            odd_names=self.odd_names,
+        )
+
+
+class PythonEngine:
+    def __init__(self, program: ir.Program) -> None:
+        self.program = program
+        self.read = TreeReader(program)
+
+    def apply(self, page: Page, entry: str = ir.START) -> raw.Element:
+        from elog2xslt.runtime.evaluator.engine import Evaluation
+
+        return Evaluation(self.program, self.read(page), page.address, entry).raw_tree()
+
+
+def _libxslt(program: ir.Program) -> Engine:
+    from elog2xslt.runtime.libxslt import LibxsltEngine
+
+    try:
+        return LibxsltEngine(program)
+    except WrapperError:
+        return PythonEngine(program)
+
+
+ENGINES: dict[str, Callable[[ir.Program], Engine]] = {"libxslt": _libxslt, "python": PythonEngine}
+
+
+def make_engine(program: ir.Program, name: str) -> Engine:
+    """Where the named engine cannot express the program, the evaluator stands in for it."""
+    if name not in ENGINES:
+        raise Error(f"unknown engine {name!r}; the engines are {', '.join(ENGINES)}")
+    return ENGINES[name](program)

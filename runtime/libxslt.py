@@ -1,0 +1,1 @@
+from elog2xslt.runtime.engines import PythonEngine as LibxsltEngine  # noqa

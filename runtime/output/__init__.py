@@ -1,0 +1,1 @@
+"""From raw trees to what users get: XML, JSON values and warnings."""

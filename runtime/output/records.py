@@ -1,0 +1,114 @@
+"""Turns a raw tree into the JSON values of the wrapper's translation scheme."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from elog2xslt.backends import raw
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.shapes import TEXT_KEY, Shape, output_shapes
+from elog2xslt.runtime.output.report import Report
+from elog2xslt.runtime.output.values import Scalar, converter
+
+_ABSENT: Any = object()
+_EXAMPLE_LENGTH = 40
+
+
+@dataclass(slots=True)
+class _Plan:
+    """How to fill an object of one shape."""
+
+    members: dict[str, _Member] = field(default_factory=dict)
+    """By raw tag."""
+    leading: dict[str, bool] = field(default_factory=dict)
+    """The keys up to the last list, each with whether it is one. They are made first, to keep the wrapper's order."""
+
+
+@dataclass(slots=True)
+class _Member:
+    pattern: ir.Pattern
+    key: str
+    is_list: bool
+    plan: _Plan | None
+    has_text: bool
+    convert: Callable[[str], Scalar] | None
+
+
+_Unfilled = list[tuple[Iterable[raw.Element], _Plan, dict[str, Any]]]
+
+
+class RecordWriter:
+    def __init__(self, program: ir.Program) -> None:
+        self.shapes = output_shapes(program)
+        self._plans = {shape: _Plan() for shape in self.shapes}
+        for shape, plan in self._plans.items():
+            lists = [(key, each.is_list) for key, each in shape.fields.items()]
+            plan.leading = dict(lists[: max((n + 1 for n, (_, is_list) in enumerate(lists) if is_list), default=0)])
+            for key, each in shape.fields.items():
+                for pattern in (program.patterns[name] for name in each.shape.patterns):
+                    inner = self._plans[each.shape] if each.shape.is_object else None
+                    convert = converter(program, pattern) if pattern.type else None
+                    has_text = program.text_role(pattern.name) is not None
+                    plan.members[raw.tag(pattern)] = _Member(pattern, key, each.is_list, inner, has_text, convert)
+
+    def to_dict(self, instances: Iterable[raw.Element], report: Report, shape: Shape | None = None) -> dict[str, Any]:
+        """The object that holds these flattened instances: by default the result, else one of the given shape."""
+        result: dict[str, Any] = {}
+        unfilled: _Unfilled = [(instances, self._plans[shape or self.shapes[0]], result)]
+        while unfilled:
+            self._fill(*unfilled.pop(), unfilled, report)
+        return result
+
+    def _fill(
+        self, children: Iterable[raw.Element], plan: _Plan, record: dict[str, Any], unfilled: _Unfilled, report: Report
+    ) -> None:
+        members, leading = plan.members, plan.leading
+        for key, is_list in leading.items():
+            if is_list:
+                record[key] = [record[key]] if key in record else []
+            else:
+                record.setdefault(key, _ABSENT)
+        levels: list[Iterator[raw.Element]] = [iter(children)]
+        while levels:
+            for child in levels[-1]:
+                member = members.get(child.tag)
+                if member is None:
+                    levels.append(iter(child))
+                    break
+                if not member.is_list and record.get(member.key, _ABSENT) is not _ABSENT:
+                    _report_surplus(member, report)
+                    continue
+                value: Any = child.text or ""
+                if member.convert:
+                    value = _converted(value, member, report)
+                if member.plan:
+                    value = {**dict(child.items()), TEXT_KEY: value} if member.has_text else dict(child.items())
+                    unfilled.append((child, member.plan, value))
+                if member.is_list:
+                    record[member.key].append(value)
+                else:
+                    record[member.key] = value
+            else:
+                levels.pop()
+        for key in leading:
+            if record[key] is _ABSENT:
+                del record[key]
+
+
+def _converted(text: str, member: _Member, report: Report) -> Scalar:
+    value = member.convert(text) if member.convert else text
+    if value is None:
+        pattern = member.pattern
+        cause = (
+            f"{{count}} value(s) of `{pattern.name}` do not fit @type {pattern.type} and are null, first {{example}}"
+        )
+        report.add(cause, "cut the value out with subtext(), or set @locale", repr(text[:_EXAMPLE_LENGTH]))
+    return value
+
+
+def _report_surplus(member: _Member, report: Report) -> None:
+    name = member.pattern.name
+    remedy = f"keep all with `@multiplicity {name} [0,*].`, or end the rule with `[1]` to take the first"
+    report.add(f"`{name}` is a single value, so {{count}} further instance(s) were left out", remedy)

@@ -1,0 +1,27 @@
+"""Counts what a run should warn about, so that each cause is told once however many pages have it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Report:
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    examples: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def add(self, cause: str, remedy: str, example: str = "") -> None:
+        """In `cause`, `{count}` stands for how often it was met and `{example}` for the first example."""
+        self.counts[cause, remedy] += 1
+        self.examples.setdefault((cause, remedy), example)
+
+    def merge(self, other: Report) -> None:
+        self.counts += other.counts
+        self.examples = other.examples | self.examples
+
+    def messages(self) -> list[str]:
+        return [
+            f"{cause.format(count=count, example=self.examples[cause, remedy])}; {remedy}"
+            for (cause, remedy), count in self.counts.items()
+        ]
