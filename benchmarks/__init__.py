@@ -1,0 +1,1 @@
+"""Each benchmark is a module here whose `main(options)` prints Markdown tables."""

@@ -1,0 +1,87 @@
+"""What ten times the rows cost. Linear is 10, quadratic 100."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from benchmarks import pages
+from benchmarks.measure import Options, best_times, milliseconds, table
+from benchmarks.peers import AUCTION, PRODUCTS, extractor
+from elog2xslt.runtime.engines import ENGINES
+
+ROWS = 1000
+
+
+def _table(rows: int) -> bytes:
+    body = (f'<tr class="{"odd" if n % 2 else "even"}"><td>n{n}</td><td>{n}</td></tr>\n' for n in range(rows))
+    return pages.document(["<table><tr><th>Name</th><th>Price</th></tr>", *body, "</table>"])
+
+
+def _terms(rows: int) -> bytes:
+    return pages.document(["<dl>", *(f"<dt>t{n}</dt><dd>d{n}</dd>\n" for n in range(rows)), "</dl>"])
+
+
+def _between_landmarks(rows: int) -> bytes:
+    return pages.document(["<div><h2>Sport</h2>", *(f"<p><b>{n}</b></p>\n" for n in range(rows)), "<h3>End</h3></div>"])
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str
+    page: Callable[[int], bytes]
+    rules: str
+    """They give at least one `item` for every two rows."""
+
+
+def _item(body: str) -> str:
+    return f"item(S, X) <- page(_, S), {body}."
+
+
+_ROW = 'subelem(S, css("tr[class]"), X)'
+SHAPES = (
+    Shape("Listing", pages.listing, PRODUCTS.wrapper()),
+    Shape("`before` at 0, 0", _terms, _item("subelem(S, .*.dd, X), before(S, X, .dt, 0, 0)")),
+    Shape("`after` at 0, 0", _terms, _item("subelem(S, .*.dt, X), after(S, X, .dd, 0, 0)")),
+    Shape("`before` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), before(S, X, .h2, 0, 100)")),
+    Shape("`after` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), after(S, X, .h3, 0, 100)")),
+    Shape("`notbefore`, none found", _between_landmarks, _item("subelem(S, .*.p, X), notbefore(S, X, .h3, 100)")),
+    Shape("`subgroup`", _terms, _item("subgroup(S, .*.dt, X)") + "\nterm(S, X) <- item(_, S), subelem(S, .dd, X)."),
+    Shape("`subsq`", _terms, _item("subsq(S, .*.dl, .dt, .dd, X)")),
+    Shape("`subcell`", _table, _item(_ROW) + '\nprice(S, X) <- item(_, S), subcell(S, "Price", X).'),
+    Shape(
+        "Reference",
+        _table,
+        _item(f"{_ROW}, not odd(_, X)") + '\nodd(S, X) <- page(_, S), subelem(S, css("tr.odd"), X).\n@hide odd.',
+    ),
+    Shape("`:nth-child`", _table, _item('subelem(S, css("tr:nth-child(even)"), X)')),
+    Shape("`h2 ~ p`", _between_landmarks, _item('subelem(S, css("h2 ~ p"), X)')),
+    Shape("Two rules, minimised", _terms, _item("subelem(S, .*.dt, X)") + "\n" + _item("subelem(S, .*.dd, X)")),
+    Shape("Virtual root, far landmark", _between_landmarks, _item('match(S, div { h2 ~ "Sport"  ^p { b:n } }, X)')),
+    Shape("Auction", pages.auction, AUCTION),
+)
+
+
+def main(options: Options) -> None:
+    headings = [f"`{engine}`: {ROWS:,} rows | × for {10 * ROWS:,}" for engine in ENGINES]
+    table(["Construct", *" | ".join(headings).split(" | ")], _rows(options))
+
+
+def _rows(options: Options) -> Iterator[list[str]]:
+    for shape in SHAPES:
+        if options.only in shape.name:
+            small, large = shape.page(ROWS), shape.page(10 * ROWS)
+            cells = []
+            for extract in checked_extractors(shape, ROWS):
+                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, 0)
+                cells += [milliseconds(times["small"]), f"{times['large'] / times['small']:.1f}"]
+            yield [shape.name, *cells]
+
+
+def checked_extractors(shape: Shape, rows: int) -> list[Callable[[bytes], object]]:
+    extractors = [extractor(shape.rules, engine) for engine in ENGINES]
+    first, *others = (extract(shape.page(rows)) for extract in extractors)
+    if len(first["item"]) < rows // 2 or any(records != first for records in others):
+        raise SystemExit(f"{shape.name}: the engines give different records, or too few")
+    return extractors
