@@ -1,0 +1,1 @@
+"""Element paths as XPath trees. Every back end that speaks XPath starts from these."""
