@@ -15,6 +15,7 @@ COMMANDS = (
     "run",
     "compile",
     "check",
+    "convert",
     "tidy",
 )
 

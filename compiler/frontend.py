@@ -8,35 +8,47 @@ from os import PathLike
 from pathlib import Path
 
 from elog2xslt.compiler import ir
-from elog2xslt.compiler.diagnostics import Diagnostic, Error, Source, Span, fault
+from elog2xslt.compiler.diagnostics import Diagnostic, Error, Source, Span, WrapperError, fault
 from elog2xslt.compiler.elog import terms
 from elog2xslt.compiler.elog.lower import lower
 from elog2xslt.compiler.names import NOT_XML
 
 MAX_BYTES = 2_000_000
 
+_BYTE_ORDER_MARKS = {
+    (codecs.BOM_UTF8,): "utf-8",
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+    (b"<\0",): "utf-16-le",
+    (b"\0<",): "utf-16-be",
+}
+# A declaration that reads as ASCII is not UTF-16, though .NET often writes that there.
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf-?16)([\w.-]+)""", re.IGNORECASE)
+
 
 def compile_file(file: str | PathLike[str]) -> ir.Program:
-    path = Path(file)
-    return compile_text(decode(read_bytes(path), str(path)), str(path), path.parent)
+    return compile_source(read_source(Path(file)), Path(file).parent)
 
 
 def compile_text(text: str, name: str = "<wrapper>", folder: Path | None = None) -> ir.Program:
-    """Compiles Elog. Pattern files that it names are looked for in `folder`."""
-    source = Source(name, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    if len(source.text) > MAX_BYTES:
-        raise Error(f"{name}: the wrapper is larger than {MAX_BYTES:,} bytes")
-    if found := NOT_XML.search(source.text):
-        message = f"the wrapper holds the control character U+{ord(found[0]):04X}"
-        raise fault(Span(source, found.start(), found.end()), message, "a wrapper is a text file, saved as UTF-8")
-
-    def read_tree(file: terms.Text, _warnings: list[Diagnostic]) -> ir.TreeNode:
-        raise fault(file.span, f"cannot read {(folder or Path()) / file.text}", "write the pattern inline")
-
-    return lower(source, read_tree)
+    """Compiles Elog, or DEiXTo's XML. Pattern files that it names are looked for in `folder`."""
+    return compile_source(_source(text, name), folder or Path())
 
 
-def read_bytes(path: Path) -> bytes:
+def compile_source(source: Source, folder: Path) -> ir.Program:
+    if not is_deixto(source):
+        return lower(source, lambda file, warnings: _tree_in(file, folder, warnings))
+    from elog2xslt.compiler.deixto.project import read_project
+    from elog2xslt.compiler.deixto.rules import compile_project
+
+    return compile_project(read_project(source))
+
+
+def is_deixto(source: Source) -> bool:
+    return source.text.lstrip().startswith("<") or source.name.lower().endswith((".xml", ".wpf"))
+
+
+def read_source(path: Path) -> Source:
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
@@ -44,15 +56,49 @@ def read_bytes(path: Path) -> bytes:
         raise Error(f"{path}: cannot read the wrapper: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise Error(f"{path}: the wrapper is larger than {MAX_BYTES:,} bytes")
-    return data
+    return _source(_decode(data, str(path)), str(path))
 
 
-def decode(data: bytes, name: str) -> str:
-    """Elog is UTF-8, or UTF-16 with a byte-order mark. Nothing in it could name another encoding."""
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+def _source(text: str, name: str) -> Source:
+    source = Source(name, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    if len(source.text) > MAX_BYTES:
+        raise Error(f"{name}: the wrapper is larger than {MAX_BYTES:,} bytes")
+    if found := NOT_XML.search(source.text):
+        message = f"the wrapper holds the control character U+{ord(found[0]):04X}"
+        raise fault(Span(source, found.start(), found.end()), message, "a wrapper is a text file, saved as UTF-8")
+    if found := re.match(r"\s*(?:<\?xml[^>]*>\s*)?(<(?:!doctype\s+)?html\b)", source.text, re.IGNORECASE):
+        hint = "name the wrapper first, and then the page"
+        raise fault(Span(source, *found.span(1)), "this is an HTML page, not a wrapper", hint)
+    return source
+
+
+def _decode(data: bytes, name: str) -> str:
+    """By the byte-order mark, else by the XML declaration, else as UTF-8."""
+    marked = next((encoding for marks, encoding in _BYTE_ORDER_MARKS.items() if data.startswith(marks)), None)
+    declared = _DECLARED.match(data)
+    encoding = marked or (declared[1].decode() if declared else "utf-8")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         before = len(data[: error.start].decode(encoding, "replace"))
         span = Span(Source(name, data.decode(encoding, "replace")), before, before + 1)
         raise fault(span, f"the wrapper is not {encoding.upper()} text", "save it as UTF-8") from None
+    except (LookupError, UnicodeError):
+        span = Span(Source(name, data.decode("latin-1")), *(declared.span(1) if declared else (0, 0)))
+        raise fault(span, f"unknown encoding `{encoding}`", "save the file as UTF-8, and declare that") from None
+
+
+def _tree_in(file: terms.Text, folder: Path, warnings: list[Diagnostic]) -> ir.TreeNode:
+    from elog2xslt.compiler.deixto.project import read_project
+
+    try:
+        project = read_project(read_source(folder / file.text))
+    except WrapperError:
+        raise
+    except Error as error:
+        raise fault(file.span, str(error), "name a pattern file, from the folder that this wrapper is in") from None
+    warnings += project.warnings
+    if project.has_settings:
+        hint = "`elog2xslt convert` writes them as rules and directives"
+        warnings.append(Diagnostic(file.span, "only this project's pattern is used, not its settings", hint, "warning"))
+    return project.tree

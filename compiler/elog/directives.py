@@ -65,6 +65,10 @@ def read_directives(
     return reader.declared
 
 
+def can_ignore(tag: str) -> bool:
+    return tag not in ("html", "head", "body") and bool(re.fullmatch(r"[a-z][\w:-]*", tag))
+
+
 def _word(term: terms.Term) -> str:
     if not isinstance(term, terms.Text):
         raise fault(term.span, "expected a word or a string", "a directive ends in a dot")
@@ -202,7 +206,7 @@ class _Reader:
     def _ignore(self, *tags: terms.Term) -> None:
         names = [html.fold(_word(tag)) for tag in tags]
         for name, tag in zip(names, tags, strict=True):
-            if name in ("html", "head", "body") or not re.fullmatch(r"[a-z][\w:-]*", name):
+            if not can_ignore(name):
                 raise fault(tag.span, f"`{name}` is not a tag that can be ignored", "name tags such as b or font")
         program = self.declared.program
         program["ignored_tags"] = tuple(dict.fromkeys((*program.get("ignored_tags", ()), *names)))

@@ -25,7 +25,12 @@ TreeReader = Callable[[terms.Text, list[Diagnostic]], ir.TreeNode]
 
 def lower(source: Source, read_tree: TreeReader) -> ir.Program:
     found: list[Diagnostic] = []
-    statements = syntax.parse(source, found)
+    return lower_statements(source, syntax.parse(source, found), read_tree, found)
+
+
+def lower_statements(
+    source: Source, statements: terms.Statements, read_tree: TreeReader, found: list[Diagnostic]
+) -> ir.Program:
     if not statements.rules and not found:
         hint = 'a first rule: `title(S, X) <- page(_, S), subelem(S, css("h1"), X).`'
         raise fault(Span(source, 0, 0), "the wrapper has no rules", hint)

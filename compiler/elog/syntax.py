@@ -15,15 +15,18 @@ from elog2xslt.compiler import html, ir
 from elog2xslt.compiler.diagnostics import Diagnostic, Source, Span, WrapperError, fault
 from elog2xslt.compiler.elog import terms
 from elog2xslt.compiler.elog.regexes import read_regex
+from elog2xslt.compiler.elog.strings import unquote
 from elog2xslt.compiler.elog.syntax_errors import describe
 
 MAX_NESTING = 150
 """Levels of the parse tree. A tree pattern takes one for each of its own levels."""
 
 # A wide class compiles much faster than the exact one; lowering checks that a pattern's name suits XML.
-_LETTER = r"[^\s\x00-@\[-^`{-\x7f←⋆“”‘’]"  # noqa: RUF001
+_LETTER = r"[^\s\x00-@\[-^`{-\x7f←⋆“”‘’]"
 _NAME = rf"{_LETTER}(?:-?(?:{_LETTER}|[0-9]))*+"
-_STATEMENT_START = re.compile(rf"^[ \t]*(?:@(?:concept\s+({_NAME}))?|({_NAME})\s*\([^()\n]*\)\s*(?:<-|:-|←))", re.M)
+_STATEMENT_START = re.compile(
+    rf"^[ \t]*(?:@(?:concept\s+({_NAME}))?|({_NAME})\s*\([^()\n]*\)\s*(?:<-|:-|←))", re.MULTILINE
+)
 
 
 def _unquoted_term(depth: int = 6) -> str:
@@ -99,10 +102,7 @@ class _Reader:
             span = Span(self.source, node.start_pos or 0, node.end_pos or 0)
             if node.type != "STRING":
                 return terms.Text(str(node), False, span)
-            unescaped = re.sub(
-                r"\\(.)", lambda pair: pair[1] if pair[1] == node[0] else pair[0], node[1:-1], flags=re.S
-            )
-            return terms.Text(unescaped, True, span)
+            return terms.Text(unquote(str(node)), True, span)
         span = Span(self.source, node.meta.start_pos, node.meta.end_pos)
         if depth > MAX_NESTING:
             raise fault(span, f"this nests more than {MAX_NESTING} deep", "split it over several rules")

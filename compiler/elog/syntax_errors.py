@@ -47,7 +47,7 @@ def _hint(before: str, rest: str, expected: set[str]) -> str:
     inside_brackets = code.count("(") > code.count(")")
     if rest.startswith(("#", "//")):
         return "a comment starts with `%`"
-    if re.search("[“”‘’]", rest[:1]):  # noqa: RUF001
+    if re.search("[“”‘’]", rest[:1]):
         return "use straight quotes"
     if rest.startswith(('"', "'")):
         return "close the string, and put a comma between arguments"

@@ -23,7 +23,9 @@ def check_tree(tree: ir.TreeNode) -> None:
         if node.tag == ir.TEXT and (node.children or node.classes):
             errors.append(Diagnostic(node.span, "TEXT has no children and no class", "put them on its parent"))
         if node.optional and node in spine:
-            errors.append(Diagnostic(node.span, "the root and the nodes above it cannot be optional", "drop the `?`"))
+            errors.append(
+                Diagnostic(node.span, "the root and the nodes above it cannot be optional", "make it required")
+            )
         if not node.tag or any(len(name.split()) != 1 for name in node.classes):
             errors.append(Diagnostic(node.span, "a tag or class is one word", "write `li.big.item` for two classes"))
     if errors:

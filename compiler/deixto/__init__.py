@@ -1,0 +1,1 @@
+"""DEiXTo's pattern files and projects: read into the IR, and written back."""
