@@ -15,6 +15,8 @@ COMMANDS = (
     "run",
     "compile",
     "check",
+    "schema",
+    "graph",
     "convert",
     "tidy",
 )
