@@ -1,0 +1,159 @@
+"""Generalises example nodes to filters: rule bodies that select them and their like."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from elog2xslt.builder.synthesis import marks
+from elog2xslt.builder.synthesis.likeness import FieldLikeness, Placed, RecordLikeness
+from elog2xslt.builder.synthesis.routes import Route, routes
+from elog2xslt.builder.synthesis.sample import Sample, groups, holds
+from elog2xslt.runtime.evaluator.nodes import Node, Tree
+
+_Item = TypeVar("_Item")
+
+# What one record gained or lost, and a field in every record, are worth beside the cost of a route.
+RECORD_WORTH, FIELD_WORTH = 4.0, 60.0
+RANGE_COSTS = {0: 0.0, 1: 0.9, -1: 2.9}
+MOST_PARENTS = 100
+_MOST_RIVALS = 4
+
+
+@dataclass(frozen=True)
+class Filter:
+    body: str
+    """Atoms that lead from S to X."""
+    range: str
+    targets: tuple[Tree, ...]
+    path: str | None
+    score: float = 0
+
+    @property
+    def text(self) -> str:
+        return f"{self.body} {self.range}".strip()
+
+    def rule(self, head: str, parent: str) -> str:
+        return f"{head}(S, X) <- {parent}(_, S), {self.text}."
+
+
+def range_cost(place: int) -> float:
+    return RANGE_COSTS.get(place, marks.POSITION + 0.2 + 0.1 * abs(place))
+
+
+def at(items: Sequence[_Item], place: int) -> Sequence[_Item]:
+    """What the range `[place]` keeps; 0 keeps all."""
+    if not place:
+        return items
+    index = place - 1 if place > 0 else len(items) + place
+    return items[index : index + 1] if index >= 0 else ()
+
+
+def spread(items: Sequence[_Item], most: int) -> Sequence[_Item]:
+    return items[:: len(items) // most + 1] if len(items) > most else items
+
+
+def filters(
+    sample: Sample, parents: Sequence[Tree], positives: Sequence[Node], negatives: Sequence[Node] = (), limit: int = 8
+) -> list[Filter]:
+    """Filters that select all the positives and no negative, best first, each with a selection of its own."""
+    search = _Search(sample, parents, positives, negatives)
+    return [search.filter(*found) for found in search.best(limit, plain=False)]
+
+
+def group_filters(
+    sample: Sample, parents: Sequence[Tree], positives: Sequence[Node], negatives: Sequence[Node] = (), limit: int = 8
+) -> list[Filter]:
+    """The same for runs of siblings, each given by its first node."""
+    found = []
+    for score, route, _ in _Search(sample, parents, positives, negatives).best(limit, plain=True):
+        runs = (run for scope in parents for run in groups(scope, (t.first for t in route.select(sample, scope))))
+        found.append(Filter(f"subgroup(S, {route.path}, X)", "", tuple(runs), route.path, score))
+    return found
+
+
+class _Search:
+    def __init__(
+        self, sample: Sample, parents: Sequence[Tree], positives: Sequence[Node], negatives: Sequence[Node]
+    ) -> None:
+        self.sample = sample
+        self.parents = list(dict.fromkeys(parents))
+        innermost_first = sorted(self.parents, key=lambda tree: (-tree.first.order, tree.last.end))
+        homes = [next((tree for tree in innermost_first if holds(tree, node)), None) for node in positives]
+        self.examples: list[Placed] = [(home, node) for home, node in zip(homes, positives, strict=True) if home]
+        if len(self.examples) < len(positives):
+            self.examples = []
+        self.wanted: dict[Tree, set[Tree]] = {}
+        for scope, node in self.examples:
+            self.wanted.setdefault(scope, set()).add(node)
+        self.negatives = negatives
+        self.unwanted = set(negatives)
+        self.guarded = [tree for tree in self.parents if any(holds(tree, node) for node in negatives)]
+        self.judged = list(dict.fromkeys([*self.wanted, *spread(self.parents, MOST_PARENTS)]))
+
+    def best(self, limit: int, *, plain: bool) -> list[tuple[float, Route, int]]:
+        """With `plain`, only routes that are one element path and need no range."""
+        if not self.examples:
+            return []
+        is_page = all(tree.first.name in ("#document", "html") for tree in self.parents)
+        repeats = plain or is_page or len(self.parents) == 1 or any(len(nodes) > 1 for nodes in self.wanted.values())
+        likeness = (RecordLikeness if repeats else FieldLikeness)(self.sample, self.examples)
+        scope, first = self.examples[0]
+        candidates = routes(self.sample, scope, first, self._rivals(likeness), repeats=repeats or bool(self.negatives))
+        by_selection: dict[tuple[Tree, ...], tuple[float, Route, int]] = {}
+        for route in [*candidates, *self._unions(candidates)]:
+            if plain and route.path is None:
+                continue
+            for place in self._places(route, plain):
+                found = [(tree, at(route.select(self.sample, tree), place)) for tree in self.judged]
+                key = tuple(node for _, nodes in found for node in nodes)
+                cost = route.cost + range_cost(place)
+                known = by_selection.get(key)
+                if known and known[1].cost + range_cost(known[2]) <= cost:
+                    continue
+                if repeats:
+                    gain = RECORD_WORTH * sum(likeness(tree, node.first) for tree, nodes in found for node in nodes)
+                else:
+                    each = (likeness(tree, nodes[0].first) - 0.6 * (len(nodes) > 1) for tree, nodes in found if nodes)
+                    gain = FIELD_WORTH * sum(each) / len(found)
+                by_selection[key] = gain - cost, route, place
+        return sorted(by_selection.values(), key=lambda found: -found[0])[:limit]
+
+    def _rivals(self, likeness: RecordLikeness | FieldLikeness) -> list[Node]:
+        """Nodes to be told apart from the examples: the negatives, and siblings that look unlike them."""
+        scope, first = self.examples[0]
+        siblings = (node for node in first.siblings if node.name == first.name and holds(scope, node))
+        kinds = {(marks.roles(node), len(node.children)): node for node in siblings if likeness(scope, node) < 0}
+        return [node for node in (*self.negatives[:8], *list(kinds.values())[:_MOST_RIVALS]) if node.is_element]
+
+    def _unions(self, candidates: list[Route]) -> Iterator[Route]:
+        """For examples of several tags, such as `h2` and `h3`."""
+        tags = list(dict.fromkeys(marks.tag(node) for _, node in self.examples))
+        for route in candidates if len(tags) > 1 and "*" not in tags else ():
+            if route.steps and route.steps[-1][1] == tags[0]:
+                last = route.steps[-1][0], f":is({', '.join(tags)})"
+                yield replace(route, steps=(*route.steps[:-1], last), cost=route.cost + 1)
+
+    def _places(self, route: Route, plain: bool) -> list[int]:
+        """The ranges with which the route fits the examples."""
+        places = None
+        for scope, wanted in self.wanted.items():
+            found = route.select(self.sample, scope)
+            if not wanted.issubset(found):
+                return []
+            own = {0}
+            if len(wanted) == 1 and not plain:
+                place = found.index(next(iter(wanted))) + 1
+                own |= {place, place - len(found) - 1}
+            places = own if places is None else places & own
+        return [
+            place
+            for place in sorted(places or (), key=range_cost)
+            if all(self.unwanted.isdisjoint(at(route.select(self.sample, tree), place)) for tree in self.guarded)
+        ]
+
+    def filter(self, score: float, route: Route, place: int) -> Filter:
+        targets = dict.fromkeys(node for tree in self.parents for node in at(route.select(self.sample, tree), place))
+        ordered = tuple(sorted(targets, key=lambda tree: tree.first.order))
+        return Filter(", ".join(route.atoms("X")), f"[{place}]" if place else "", ordered, route.path, score)

@@ -1,0 +1,199 @@
+"""Guesses whether a node that a candidate selects is one that the user wants: from 1, surely, to -1, surely not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice
+
+from elog2xslt.builder.synthesis import marks
+from elog2xslt.builder.synthesis.routes import can_label, header_of, label_of, looks_like_label
+from elog2xslt.builder.synthesis.sample import Sample, holds, way_down
+from elog2xslt.runtime.evaluator.nodes import Node, Tree
+
+Placed = tuple[Tree, Node]
+"""A node, with the parent instance that it is under."""
+
+_DEPTH = 4
+_BREADTH = 40
+
+
+def _contents(node: Node) -> dict[str, float]:
+    """What the node holds, each part with a weight that falls with its depth."""
+    found: dict[str, float] = {}
+    level = [("", node)]
+    for depth in range(1, _DEPTH + 1):
+        inner = (
+            (path, child) for path, above in level for child in above.children if child.is_element or child.is_leaf
+        )
+        level = [(f"{path}/{child.name}", child) for path, child in islice(inner, _BREADTH)]
+        for path, child in level:
+            found[path] = 1 / depth**2
+            found |= dict.fromkeys((f"{child.name}.{role}" for role in marks.roles(child)), 1 / depth)
+            if depth == 1:
+                found |= dict.fromkeys((f"{path}@{name}" for name in child.attributes if name != "class"), 0.3)
+    if node.name == "tr":
+        found[f"{sum(child.is_element for child in node.children)} cells"] = 1.5
+    return found
+
+
+def _has_text(node: Node) -> bool:
+    return node.leaves_to_end > node.leaves_before
+
+
+def _column(node: Node) -> int:
+    return sum(each.is_element for each in node.neighbours(-1))
+
+
+class RecordLikeness:
+    """For things that repeat: they stand in like places, and hold like things."""
+
+    def __init__(self, sample: Sample, examples: Sequence[Placed]) -> None:
+        self.sample = sample
+        self.nodes = dict.fromkeys(node for _, node in examples)
+        self.ways = [way_down(scope, node) for scope, node in examples[:8]]
+        contents = [_contents(node) for node in islice(self.nodes, 8)]
+        self.core = {part: weight for part, weight in contents[0].items() if all(part in each for each in contents)}
+        self.roles = frozenset.intersection(*map(marks.roles, self.nodes))
+        self.has_text = all(map(_has_text, self.nodes))
+        self.is_distinct = bool(self.roles) or sum("." in part for part in self.core) >= 2
+        """It would be known anywhere by its own markup."""
+        self._known: dict[Placed, float] = {}
+        self._alike: dict[tuple[Node, Node], bool] = {}
+
+    def __call__(self, scope: Tree, node: Node) -> float:
+        if (scope, node) not in self._known:
+            self._known[scope, node] = 1 if node in self.nodes else self._judge(scope, node)
+        return self._known[scope, node]
+
+    def _judge(self, scope: Tree, node: Node) -> float:
+        if (self.has_text and not _has_text(node)) or not self.is_in_place(scope, node):
+            return -1
+        contents = _contents(node)
+        shared = sum(weight for part, weight in self.core.items() if part in contents)
+        share = shared / sum(self.core.values()) if self.core else 1
+        if self.roles and self.roles <= marks.roles(node):
+            return 1 if share >= 0.3 or len(self.core) < 4 else 0.05
+        if self.roles and not self.roles & marks.roles(node):
+            return 0.5 if share >= 0.8 and sum("." in part for part in self.core) >= 2 else -1
+        return 1 if share >= 0.6 else 0.2 if share >= 0.45 else -1
+
+    def is_in_place(self, scope: Tree, node: Node) -> bool:
+        way = way_down(scope, node)
+        for known in self.ways:
+            if len(known) == len(way) and all(map(self._stands_for, way[:-1], known[:-1])):
+                return not known or way[-1].name not in ("td", "th") or self._same_column(way[-1], known[-1])
+            list_ = known[-1].parent if known else None
+            if self.roles and self.roles <= marks.roles(node) and list_ and holds(list_, node):
+                return True
+        return False
+
+    def _same_column(self, cell: Node, known: Node) -> bool:
+        spread = len({_column(each) for way in self.ways for each in way if each.parent is known.parent}) > 1
+        return spread or bool(self.roles) or _column(cell) == _column(known)
+
+    def _stands_for(self, node: Node, known: Node) -> bool:
+        if (node, known) not in self._alike:
+            self._alike[node, known] = node is known or self._compare(node, known)
+        return self._alike[node, known]
+
+    def _compare(self, node: Node, known: Node) -> bool:
+        if node.name != known.name:
+            return False
+        own, other = marks.roles(node), marks.roles(known)
+        if not own & other and ((own and other) or ((own or other) and not self.is_distinct)):
+            return False
+        if node.name in ("td", "th") and not self.is_distinct and not self._same_column(node, known):
+            return False
+        if node.name == "table":
+            first_rows = [self.sample.select(table, ((">", "tr"),))[:1] for table in (node, known)]
+            headers = [[text for row in rows for text in self.sample.headers(row)] for rows in first_rows]
+            return headers[0] == headers[1]
+        ids = {each.attributes.get("id", "") for each in (node, known)}
+        is_named_apart = len(ids) > 1 and any(name and marks.name_cost(name) == marks.MEANINGFUL for name in ids)
+        return self.is_distinct or bool(own) or not is_named_apart
+
+
+class FieldLikeness:
+    """For things that come once in each record: they have the same role, label or column, and a like way down."""
+
+    def __init__(self, sample: Sample, examples: Sequence[Placed]) -> None:
+        self.sample = sample
+        nodes = [node for _, node in examples]
+        self.ways = {self._way(*example) for example in examples}
+        self.names = {node.name for node in nodes}
+        self.roles = frozenset.intersection(*(self._roles(*example) for example in examples))
+        self.any_roles = frozenset.union(*(self._roles(*example) for example in examples))
+        self.inner = frozenset.union(*map(self._inner_roles, nodes))
+        labels = {label_of(sample, *example) for example in examples}
+        is_label = len(examples) > 1 or (looks_like_label(sample, *examples[0]) and not sample.headers(examples[0][0]))
+        self.label = labels.pop() if len(labels) == 1 and is_label and can_label(min(labels, key=str)) else None
+        headers = {header_of(sample, *example) for example in examples}
+        self.header = headers.pop() if len(headers) == 1 else None
+        self._known: dict[Placed, float] = {}
+
+    @staticmethod
+    def _way(scope: Tree, node: Node) -> tuple[str, ...]:
+        return tuple(each.name for each in way_down(scope, node))
+
+    @staticmethod
+    def _roles(scope: Tree, node: Node) -> frozenset[str]:
+        """Those of the node, or failing that of the nearest element above it that has any."""
+        return next(filter(None, map(marks.roles, reversed(way_down(scope, node)))), frozenset())
+
+    def _inner_roles(self, node: Node) -> frozenset[str]:
+        inner = self.sample.page.nodes[node.order + 1 : min(node.end + 1, node.order + _BREADTH)]
+        return frozenset(role for each in inner if each.is_element and _has_text(each) for role in marks.roles(each))
+
+    def __call__(self, scope: Tree, node: Node) -> float:
+        if (scope, node) not in self._known:
+            self._known[scope, node] = max(-1.0, 1 - self._doubt(scope, node))
+        return self._known[scope, node]
+
+    def _doubt(self, scope: Tree, node: Node) -> float:
+        roles = self._roles(scope, node)
+        shares_role = bool(self.roles & roles)
+        way = self._way(scope, node)
+        doubt = min(_distance(way, known) for known in self.ways) * (0.5 if shares_role else 1.5)
+        if self.roles and not self.roles <= roles:
+            doubt += 1.4 * len(self.roles - roles) / len(self.roles)
+        if roles - self.any_roles:
+            doubt += 0.15 if shares_role else 1.0
+        if self.label is not None and label_of(self.sample, scope, node) != self.label:
+            doubt += 0.7 if shares_role and not looks_like_label(self.sample, scope, node) else 1.6
+        if self.header is not None:
+            cell = self.sample.cell(scope, self.header)
+            doubt += 0 if cell and holds(cell, node) else 1.6
+        return doubt + 0.3 * (node.name not in self.names) + 0.1 * bool(self._inner_roles(node) - self.inner)
+
+
+@lru_cache(maxsize=4096)
+def _distance(way: tuple[str, ...], other: tuple[str, ...]) -> float:
+    return 0 if way == other else 1 - SequenceMatcher(None, way, other).ratio()
+
+
+@lru_cache(maxsize=16384)
+def form(text: str) -> str:
+    """The text with each number as `9` and each run of words as `a`."""
+    return re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", text[:200]))
+
+
+class TextLikeness:
+    """For values. It doubts only where the examples agree on something."""
+
+    def __init__(self, examples: Sequence[str]) -> None:
+        self.forms = {form(text) for text in examples}
+        self.is_numeric = all("9" in each and len(each) <= 8 for each in self.forms)
+        self.has_words = all("a" in each for each in self.forms)
+        self.longest = max(map(len, examples))
+        self.endings = {each[-1:] for each in self.forms}
+
+    def doubt(self, text: str) -> float:
+        own = form(text)
+        if own in self.forms:
+            return 0
+        if not text or (self.is_numeric and "9" not in own) or (self.has_words and not re.search("[a9]", own)):
+            return 0.95 if text else 1.05
+        return 0.3 * self.is_numeric + 0.3 * (len(text) > 4 * self.longest + 40) + 0.05 * (own[-1] not in self.endings)

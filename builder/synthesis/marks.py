@@ -1,0 +1,168 @@
+"""What tells an element from others, as CSS compounds, each with a cost: how likely it is to break or to puzzle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations, islice
+
+from elog2xslt.builder.synthesis.spelling import css_string, is_css_name
+from elog2xslt.runtime.evaluator.css import words
+from elog2xslt.runtime.evaluator.nodes import Node
+
+Mark = tuple[str, float]
+
+MEANINGFUL, BARE, INCIDENTAL, POSITION, GENERATED = 0.4, 1.2, 2.2, 3.0, 5.0
+_MOST_NAMES = 6
+_MOST_INNER = 14
+
+# Attributes whose values say what an element is for.
+_ROLES = re.compile(
+    r"itemprop|itemtype|property|name|rel|role|headers|data-(test|qa|cy|label|title|field|col|hook|stat|th).*"
+)
+_PROSE = frozenset(("class", "id", "style", "title", "alt", "value", "content", "href", "src", "srcset", "datetime"))
+_GENERATED = re.compile(
+    r"^(css|sc|jsx|svelte|emotion|ng|jss|ember)-|^_|\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|[a-z][A-Z]{2,}[a-z]"
+    r"|(?:[A-Z][a-z]?){3}|(?i:[b-df-hj-np-tv-xz]{6})|__(?=.{5}$).*[A-Z0-9]"
+)
+_PRESENTATION = re.compile(
+    r"(col|row|span|grid|flex|gap|[mp][trblxyse]?|[wh]|d|bg|border|rounded|shadow|font|align|justify|items|float|pull"
+    r"|leading|tracking|space|min|max|overflow|fa|ui|is|has)-.*|text-(xs|sm|base|.?x?lg?|center|left|right|muted|.*\d)"
+    r"|row|col|flex|grid|block|inline|hidden|relative|absolute|clearfix|left|right|center|bold|small|large|nobr|nowrap"
+    r"|border|rounded|shadow|truncate|.*(odd|even)|alt|first|last|active|selected|current|.{1,2}|.*\d|.*--.*"
+)
+
+
+@lru_cache(maxsize=4096)
+def name_cost(name: str) -> float:
+    """Of a class or an id."""
+    if _GENERATED.search(name):
+        return GENERATED
+    return INCIDENTAL if _PRESENTATION.fullmatch(name) or not is_css_name(name) else MEANINGFUL
+
+
+def classes(node: Node) -> list[str]:
+    return words(node.attributes.get("class", ""))
+
+
+def tag(node: Node) -> str:
+    return node.name if is_css_name(node.name) and "_x" not in node.name else "*"
+
+
+def roles(node: Node) -> frozenset[str]:
+    """The classes and attributes that say what the element is for."""
+    return _roles(tuple(pair for pair in node.attributes.items() if pair[0] == "class" or _ROLES.fullmatch(pair[0])))
+
+
+@lru_cache(maxsize=4096)
+def _roles(attributes: tuple[tuple[str, str], ...]) -> frozenset[str]:
+    found: set[str] = set()
+    for name, value in attributes:
+        if name == "class":
+            found.update(
+                filter(None, (word if name_cost(word) == MEANINGFUL else _stem(word) for word in words(value)))
+            )
+        elif name not in ("rel", "name") and not re.search(r"\d", value):
+            found.add(f"{name}={value}")
+    return frozenset(found)
+
+
+def _stem(name: str) -> str:
+    """What a build tool or a counter leaves of a name: `Card_title__` of `Card_title__x8Fq2`."""
+    found = re.fullmatch(r"(.{3,}?(?:__|[-_]))(?:\d+|(?=[^-_]*[\dA-Z])[A-Za-z0-9]{5,8})", name)
+    is_name = found and name_cost(name) == GENERATED and name_cost(found[1].rstrip("-_")) == MEANINGFUL
+    return found[1] if found and is_name and found[1] not in ("css-", "jsx-", "svelte-", "emotion-") else ""
+
+
+def _class(name: str) -> str:
+    return f".{name}" if is_css_name(name) else f"[class~={css_string(name)}]"
+
+
+def _tests(node: Node) -> Iterator[Mark]:
+    names = sorted(classes(node), key=name_cost)[:_MOST_NAMES]
+    yield from ((_class(name), name_cost(name) + 0.01 * place) for place, name in enumerate(names))
+    yield from ((_class(a) + _class(b), name_cost(a) + name_cost(b) + 0.6) for a, b in combinations(names[:3], 2))
+    yield from ((f"[class*={css_string(stem)}]", 1.0) for name in names if (stem := _stem(name)))
+    for name, value in node.attributes.items():
+        if not is_css_name(name) or "_x" in name or name in ("class", "style"):
+            continue
+        is_generated = name.startswith(("data-v-", "_ng", "data-react"))
+        yield f"[{name}]", GENERATED if is_generated else INCIDENTAL
+        if name == "id":
+            yield (f"#{value}" if is_css_name(value) else f"[id={css_string(value)}]"), name_cost(value)
+            if stem := re.match(r"[A-Za-z_-]{3,}(?=\d)", value):
+                yield f"[id^={css_string(stem[0])}]", 1.1
+        elif name in ("href", "src"):
+            yield from ((f"[{name}*={css_string(part)}]", 1.6 + 0.01 * len(part)) for part in _address_parts(value))
+        elif name not in _PROSE and 0 < len(value) <= 40 and not is_generated:
+            is_role = _ROLES.fullmatch(name) and not re.search(r"\d", value)
+            cost = (0.9 if name in ("rel", "role") else 0.35) if is_role else INCIDENTAL + 0.2
+            yield f"[{name}={css_string(value)}]", cost
+
+
+def _address_parts(address: str) -> list[str]:
+    """The parts that name a kind of link: `mailto:`, `/author/`, `user?`, `.pdf`."""
+    path = re.sub(r"^(https?:)?//[^/]*", "", address)
+    parts = re.findall(r"^[a-z]+:|/[A-Za-z_-]{2,20}(?=/)|[A-Za-z_.-]{2,30}\?|\.[a-z]{3,4}$", path)
+    return [f"{part}/" if part[0] == "/" else part for part in parts[:3]]
+
+
+def positions(node: Node) -> list[Mark]:
+    elements = [each for each in node.siblings if each.is_element]
+    alike = [each for each in elements if each.name == node.name]
+    kind, peers = ("of-type", alike) if tag(node) != "*" and len(alike) < len(elements) else ("child", elements)
+    place = peers.index(node) + 1
+    found = [(f"{tag(node)}:first-{kind}" if place == 1 else f"{tag(node)}:nth-{kind}({place})", POSITION)]
+    return found + [(f"{tag(node)}:last-{kind}", POSITION + 0.1)] * (place == len(peers))
+
+
+def names(node: Node) -> list[Mark]:
+    """By its tag and attributes, cheapest first."""
+    prefix = tag(node).strip("*")
+    vague = 0.3 * (node.name in ("div", "span"))
+    found = [(tag(node), BARE + vague), *((prefix + test, cost) for test, cost in _tests(node))]
+    return sorted(found, key=lambda mark: mark[1])
+
+
+def marks(node: Node) -> list[Mark]:
+    return sorted([*names(node), *positions(node)], key=lambda mark: mark[1])
+
+
+def own_marks(node: Node, rivals: Iterable[Node] = ()) -> list[Mark]:
+    """For the element that is sought: also without its tag, and by what the rivals have and it lacks."""
+    found = marks(node)
+    found += [(test, cost + 0.3) for test, cost in _tests(node) if cost <= 1.1 or test[0] == "."]
+    if "class" not in node.attributes:
+        found.append((f"{tag(node)}:not([class])", INCIDENTAL + 0.4))
+    own = {test for test, _ in _tests(node)}
+    lacked = {test: cost for rival in rivals for test, cost in _tests(rival) if test not in own}
+    for base, base_cost in names(node)[:2]:
+        cheapest = sorted(lacked.items(), key=lambda mark: mark[1])[:_MOST_NAMES]
+        found += [(f"{base}:not({test})", base_cost + cost + 0.8) for test, cost in cheapest]
+    return found
+
+
+def _inner(node: Node) -> dict[str, float]:
+    found: dict[str, float] = {}
+    children = [child for child in node.children if child.is_element][:_MOST_INNER]
+    for child in children:
+        for text, cost in names(child)[:5]:
+            found.setdefault(f"> {text}", cost)
+    found |= {f"> {text}": cost for child in children[-1:] for text, cost in positions(child)[:1]}
+    level = children
+    for _ in range(3):
+        level = list(islice((each for above in level for each in above.children if each.is_element), _MOST_INNER))
+        for text, cost in (mark for each in level for mark in names(each)[:2]):
+            found.setdefault(text, cost + 0.2)
+    return found
+
+
+def content_marks(node: Node, rivals: Iterable[Node] = ()) -> list[Mark]:
+    """By what it holds, or what the rivals hold and it does not."""
+    own = _inner(node)
+    lacked = {text: cost for rival in rivals for text, cost in _inner(rival).items() if text not in own}
+    tests = [(f":has({text})", cost + 1.0) for text, cost in sorted(own.items(), key=lambda mark: mark[1])[:20]]
+    tests += [(f":not(:has({text}))", cost + 1.5) for text, cost in sorted(lacked.items(), key=lambda m: m[1])[:6]]
+    bases = dict([names(node)[0], (tag(node), BARE)])
+    return [(base + test, base_cost + cost) for base, base_cost in bases.items() for test, cost in tests]

@@ -1,0 +1,176 @@
+"""Generalises parts of texts to a regex for `subtext`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice, product
+
+from elog2xslt.builder.synthesis.likeness import TextLikeness
+from elog2xslt.builder.synthesis.spelling import literal
+
+Part = tuple[str, int, int]
+"""A text, and where the value starts and ends in it."""
+_Piece = tuple[str, float]
+
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_CONTEXT = 60
+_MOST_TOKENS = 12
+_MOST_TRIED, _MOST_KEPT = 400, 60
+_WORTH = 60
+LONGEST_TEXT = 2000
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A regex, in its three parts."""
+
+    left: str
+    body: str
+    right: str
+    cost: float
+
+    @cached_property
+    def source(self) -> str:
+        has_context = self.left not in ("", "^") or self.right not in ("", "$")
+        return self.left + (f"(?P<X>{self.body})" if has_context else self.body) + self.right
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(f"{self.left}(?P<X>{self.body}){self.right}", re.ASCII)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        return [found.span("X") for found in self._compiled.finditer(text[: LONGEST_TEXT * 2]) if found[0]]
+
+
+def splits_token(text: str, start: int, end: int) -> bool:
+    """Whether the part starts or ends within a word or a number."""
+    return _is_inside_token(text, start) or _is_inside_token(text, end)
+
+
+def _is_inside_token(text: str, place: int) -> bool:
+    before, after = text[max(0, place - 2) : place], text[place : place + 2]
+    if not before or not after:
+        return False
+    if before[-1].isalpha() and after[0].isalpha():
+        # Scripts from Thai on, CJK among them, may put no spaces between words.
+        return max(before[-1], after[0]) < "\u0e00"
+    return bool(re.search(r"\d\|\d|\d\|[.,]\d|\d[.,]\|\d", f"{before.replace('|', ' ')}|{after}"))
+
+
+def cut_doubt(text: str, start: int, end: int) -> float:
+    drops_sign = text[start : start + 1].isdigit() and re.search(r"(?<!\w)[-−]\Z", text[max(0, start - 2) : start])
+    value = text[start:end]
+    is_ragged = value != value.strip() or re.fullmatch(r"[-\d.,]+[.,]", value)
+    return 2.0 * bool(splits_token(text, start, end) or drops_sign) + 0.5 * bool(is_ragged)
+
+
+def regexes(examples: Sequence[Part], others: Sequence[str] = ()) -> list[str]:
+    """Regexes whose first match in each example's text is the part, best first."""
+    if not examples or any(start >= end for _, start, end in examples):
+        return []
+    likeness = TextLikeness([text[start:end] for text, start, end in examples])
+    texts = [*(text for text, _, _ in examples), *list(dict.fromkeys(others))[:100]]
+    scored: dict[tuple[tuple[tuple[int, int], ...], ...], tuple[float, str]] = {}
+    for cut in cuts(tuple(examples)):
+        found = tuple(tuple(cut.spans(text)) for text in texts)
+        if found not in scored and all(cut.spans(text)[0] == (start, end) for text, start, end in examples):
+            gain = sum(
+                1 - likeness.doubt(text[slice(*spans[0])]) - cut_doubt(text, *spans[0]) - 0.1 * (len(spans) > 1)
+                for text, spans in zip(texts, found, strict=True)
+                if spans
+            )
+            scored[found] = cut.cost - _WORTH * gain / len(texts), cut.source
+    return [source for _, source in sorted(scored.values())[:6]]
+
+
+@lru_cache(maxsize=64)
+def cuts(examples: tuple[Part, ...]) -> list[Cut]:
+    """Regexes that have each part among their matches, simplest first."""
+    values = [text[start:end] for text, start, end in examples]
+    lefts = _contexts([text[max(0, start - _CONTEXT) : start] for text, start, _ in examples], left=True)
+    lefts += _counted([text[:start] for text, start, _ in examples])
+    rights = _contexts([text[end : end + _CONTEXT] for text, _, end in examples], left=False)
+    bodies = [(body, cost) for body, cost in _bodies(examples) if all(re.fullmatch(body, v, re.ASCII) for v in values)]
+    candidates = [Cut(a[0], b[0], c[0], a[1] + b[1] + c[1]) for a, b, c in product(lefts, bodies, rights)]
+    simplest = sorted(candidates, key=lambda cut: cut.cost)[:_MOST_TRIED]
+    fitting = (cut for cut in simplest if all((start, end) in cut.spans(text) for text, start, end in examples))
+    return list(islice(fitting, _MOST_KEPT))
+
+
+def _contexts(texts: list[str], *, left: bool) -> list[_Piece]:
+    """What all the texts have next to the value. A word there says more than the text's edge, or than nothing."""
+    found: list[_Piece] = [("", 0.7)]
+    if not any(texts):
+        return [*found, ("^", 0.5) if left else ("$", 0.75)]
+    rows = [_TOKEN.findall(text)[:: -1 if left else 1] for text in texts]
+    shared: list[str] = []
+    has_word = False
+    for tokens in list(zip(*rows, strict=False))[:5]:
+        stems = {token.removesuffix("s") if len(token) > 3 else token for token in tokens}
+        is_number = all(token[0].isdigit() for token in tokens)
+        if len(stems) > 1 and not is_number:
+            break
+        stem = stems.pop()
+        plural = "s?" * any(token != stem for token in tokens)
+        if not left and stem.isalpha():
+            found.append(("".join(shared) + literal(stem), 0.1 * len(shared) + has_word))
+        shared.append(_NUMBER if is_number else literal(stem) + plural)
+        cost = 0.1 * len(shared) + (1.0 if has_word else 0.0 if stem.isalpha() else 0.35) + is_number
+        has_word |= stem.isalpha()
+        found.append(("".join(shared[:: -1 if left else 1]), cost + 0.5 * (shared == [" "])))
+    marks = {row[0] if row[0] != " " else "".join(row[:2][:: -1 if left else 1]) for row in rows if row}
+    if len(marks) == 1 and not re.search(r"\w", mark := marks.pop()) and not left:
+        found.append((f"(?:{literal(mark)}|$)", 1.2))
+    return found
+
+
+def _counted(lefts: list[str]) -> list[_Piece]:
+    """The value follows the same number of separators in each text."""
+    found = []
+    for mark in ",|;/·•: ":
+        counts = {left.count(mark) for left in lefts}
+        gaps = {left.rpartition(mark)[2] for left in lefts}
+        if len(counts) == len(gaps) == 1 and (count := counts.pop()) and (gap := gaps.pop()) in ("", " "):
+            piece = f"[^{mark}]*{literal(mark)}"
+            found.append((f"^{piece}{gap}" if count == 1 else f"^(?:{piece}){{{count}}}{gap}", 1.8))
+    return found
+
+
+def _bodies(examples: Sequence[Part]) -> Iterator[_Piece]:
+    values = [text[start:end] for text, start, end in examples]
+    if all(re.fullmatch(r"[-−]?\d[\d.,]*", value) for value in values):
+        yield from [(r"\d[\d.,]*", 0.1), (_NUMBER, 0.2), (r"-?\d[\d.,]*", 0.3), (f"[-−]?{_NUMBER}", 0.4), (r"\d+", 0.5)]
+        return
+    rows = [_TOKEN.findall(value) for value in values]
+    if len({len(row) for row in rows}) == 1 and len(rows[0]) <= _MOST_TOKENS:
+        has_number = any(token[0].isdigit() for token in rows[0])
+        for keep, cost in ((1, 0.3), (0, 0.6), (2, 1.0)) if has_number else ():
+            yield _by_tokens(rows, keep), cost
+    if not any(re.search(r"\w", value) for value in values):
+        yield r"[^\w\s.,]+", 0.3
+    yield from [(".+", 0.5), (".+?", 0.6), (r"\S+", 0.9), (r"\w+", 1.0), (r"\D+", 1.4), (r"\S+@\S+\w", 0.3)]
+    stops = {text[end:].lstrip()[:1] for text, _, end in examples} - {""}
+    if len(stops) == 1 and not (stop := stops.pop()).isalnum():
+        inside = re.sub(r"[\\\]\[^-]", r"\\\g<0>", stop)
+        yield f"[^{inside}]+", 0.4
+        yield f"[^{inside}]*[^{inside} ]", 1.0
+    for mark in ",;|/":
+        yield f"[^{mark} ][^{mark}]*", 1.3
+
+
+def _by_tokens(rows: list[list[str]], keep: int) -> str:
+    """Token by token. `keep` says which words that all the values share stay as they are: none, the last, or all."""
+    parts = []
+    for place, tokens in enumerate(zip(*rows, strict=True)):
+        is_shared = len(set(tokens)) == 1
+        if all(token[0].isdigit() for token in tokens):
+            parts.append(r"\d+" if all(token.isdigit() for token in tokens) else _NUMBER)
+        elif is_shared and (not tokens[0].isalpha() or keep == 2 or (keep == 1 and place == len(rows[0]) - 1)):
+            parts.append(literal(tokens[0]))
+        else:
+            parts.append(r"\w+" if all(token.isascii() and token.isalpha() for token in tokens) else r"[^\d\s]+")
+    return "".join(parts)

@@ -1,0 +1,189 @@
+"""The ways to reach a node from a parent instance, and their spelling in Elog."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import nsmallest
+
+from elog2xslt.builder.synthesis import marks
+from elog2xslt.builder.synthesis.marks import Mark
+from elog2xslt.builder.synthesis.outside import ways_out
+from elog2xslt.builder.synthesis.sample import Sample, Steps, element_beside, holds, way_down, within
+from elog2xslt.builder.synthesis.spelling import can_quote, quoted
+from elog2xslt.compiler.elog.css import MAX_COMPOUNDS
+from elog2xslt.runtime.evaluator.css import in_page_order
+from elog2xslt.runtime.evaluator.nodes import Node, Tree
+
+_STEP = 0.25
+_LONGEST_CHAIN = 4
+_MOST_ANCESTORS = 12
+_LONGEST_LABEL = 40
+
+
+@dataclass(frozen=True)
+class Route:
+    """The parts apply in this order; with none it is S itself."""
+
+    header: str | None = None
+    steps: Steps = ()
+    leaves: str = ""
+    """`.content` or `.*.content`"""
+    label: str | None = None
+    """The text that stands just before."""
+    xpath: str = ""
+    """Leads out of the parent instance, in the place of a header and steps."""
+    cost: float = field(default=0, compare=False)
+
+    def select(self, sample: Sample, scope: Tree) -> Sequence[Tree]:
+        start = scope if self.header is None else sample.cell(scope, self.header)
+        if start is None:
+            return []
+        found: Sequence[Tree] = sample.select(start, self.steps) if self.steps else [start]
+        if self.xpath:
+            found = sample.follow(scope, self.xpath)
+        if self.leaves == ".content":
+            found = in_page_order(child for tree in found for child in tree.children if child.is_leaf)
+        elif self.leaves:
+            found = in_page_order(leaf for tree in found for leaf in within(sample.leaves, tree))
+        if self.label is not None:
+            found = [tree for tree in found if label_of(sample, scope, tree.first) == self.label]
+        return found
+
+    @property
+    def selector(self) -> str:
+        return " ".join(f"{combinator} {compound}".strip() for combinator, compound in self.steps)
+
+    @property
+    def _paths(self) -> list[str]:
+        paths = [f"css({quoted(self.selector)})"] if self.steps else []
+        return paths + [f"xpath({quoted(self.xpath)})"] * bool(self.xpath) + [self.leaves] * bool(self.leaves)
+
+    @property
+    def path(self) -> str | None:
+        """The route as one element path, where it is one."""
+        return None if self.header or self.label or len(self._paths) > 1 else next(iter(self._paths), ".")
+
+    def atoms(self, target: str) -> list[str]:
+        calls = [("subcell", quoted(self.header))] if self.header is not None else []
+        calls += [("subelem", path) for path in self._paths]
+        calls = calls or [("subelem", ".")]
+        names = ["S", *"CP"[: len(calls) - 1], target]
+        atoms = [f"{call}({names[n]}, {argument}, {names[n + 1]})" for n, (call, argument) in enumerate(calls)]
+        if self.label is not None:
+            atoms.append(f"before(S, {target}, (.content, [(elementtext, {quoted(self.label)}, exact)]), 0, 0)")
+        return atoms
+
+
+def label_of(sample: Sample, scope: Tree, node: Node) -> str | None:
+    leaf = sample.leaf_before(scope, node)
+    return sample.text(leaf) if leaf else None
+
+
+def can_label(text: str | None) -> bool:
+    return bool(text and len(text) <= _LONGEST_LABEL and any(map(str.isalpha, text)) and can_quote(text))
+
+
+def looks_like_label(sample: Sample, scope: Tree, node: Node) -> bool:
+    """Whether the markup says that the text before the node names it."""
+    leaf = sample.leaf_before(scope, node)
+    if leaf is None or not can_label(sample.text(leaf)):
+        return False
+    around = [each for each in way_down(scope, leaf) if each.end < node.order]
+    is_named = any(each.name in ("dt", "th", "label") or "label" in each.attributes.get("class", "") for each in around)
+    return is_named or sample.text(leaf).endswith((":", "："))
+
+
+def header_of(sample: Sample, scope: Tree, node: Node) -> str | None:
+    cells = ((text, sample.cell(scope, text)) for text in sample.headers(scope) if can_quote(text))
+    return next((text for text, cell in cells if cell and holds(cell, node)), None)
+
+
+def routes(sample: Sample, scope: Tree, node: Node, rivals: Sequence[Node] = (), *, repeats: bool) -> list[Route]:
+    """Routes that select the node, and maybe others. `repeats` widens the search, as records need."""
+    if node is scope:
+        return [Route()]
+    most = 700 if repeats else 120
+    if holds(scope, node):
+        found = _below(scope, node, rivals, most, by_content=repeats)
+    else:
+        element, leaves = (node, "") if node.is_element else (node.parent or node, ".content")
+        ways = ways_out(scope.first, element)
+        found = [Route(xpath=xpath, leaves=leaves, cost=cost + bool(leaves)) for xpath, cost in ways]
+    if (header := header_of(sample, scope, node)) and (cell := sample.cell(scope, header)):
+        inner = [Route()] if cell is node else _below(cell, node, rivals, most // 4, by_content=False)
+        found += [replace(route, header=header, cost=route.cost * 0.7 + 0.2) for route in inner]
+    label = label_of(sample, scope, node)
+    if can_label(label) and holds(scope, node):
+        cost = 0.6 if looks_like_label(sample, scope, node) else 1.5
+        found += [replace(route, label=label, cost=route.cost + cost) for route in found[:12]]
+    return sorted(found, key=lambda route: route.cost)
+
+
+def _below(scope: Tree, node: Node, rivals: Sequence[Node], most: int, *, by_content: bool) -> list[Route]:
+    way = way_down(scope, node)
+    if not node.is_element:
+        above = _below(scope, way[-2], (), most // 3, by_content=False) if way[:-1] else [Route()]
+        own = [replace(route, leaves=".content", cost=route.cost + 1) for route in above]
+        return [Route(leaves=".*.content", cost=2.6), *own]
+    own_marks = marks.own_marks(node, rivals) + (marks.content_marks(node, rivals) if by_content else [])
+    costs: dict[Steps, float] = {}
+    for lead, combinator, lead_cost in _leads(way):
+        for text, cost in own_marks:
+            steps = (*lead, (combinator, text))
+            costs[steps] = min(lead_cost + cost, costs.get(steps, 1e9))
+    cheapest = nsmallest(most, costs.items(), key=lambda pair: pair[1]) + list(_by_position(way, own_marks))
+    return [Route(steps=steps, cost=cost) for steps, cost in cheapest]
+
+
+def _leads(way: list[Node]) -> Iterator[tuple[Steps, str, float]]:
+    """What may stand before the last compound, with the combinator that joins it."""
+    yield (), " ", 0
+    if len(way) == 1:
+        yield (), ">", 0.1
+    if earlier := element_beside(way[-1], -1):
+        yield from ((((" ", text),), "+", cost + 1.2) for text, cost in marks.names(earlier)[:2])
+    for depth in range(max(0, len(way) - 1 - _MOST_ANCESTORS), len(way) - 1):
+        between = way[depth + 1 : -1]
+        chain = [marks.names(node)[0] for node in between]
+        for anchor, cost in _anchors(way, depth):
+            cost += _STEP + 0.02 * len(between)
+            yield anchor, " ", cost + 0.05
+            if len(between) < _LONGEST_CHAIN:
+                yield (*anchor, *((">", text) for text, _ in chain)), ">", cost + sum(0.4 * c for _, c in chain)
+            if len(between) > 1:
+                yield (*anchor, (" ", chain[-1][0])), ">", cost + chain[-1][1] + _STEP
+
+
+def _anchors(way: list[Node], depth: int) -> Iterator[tuple[Steps, float]]:
+    node = way[depth]
+    if node.name == "html":
+        return
+    named = marks.names(node)
+    for text, cost in dict([*named[:4], (marks.tag(node), marks.BARE), *marks.positions(node)]).items():
+        yield ((" ", text),), cost * 0.8
+        if depth == 0:
+            yield ((">", text),), cost * 0.8 + 0.1
+    if earlier := element_beside(node, -1):
+        text, cost = marks.names(earlier)[0]
+        yield ((" ", text), ("+", named[0][0])), cost + named[0][1] + 0.8
+        for inner in [child for child in earlier.children if "id" in child.attributes][:1]:
+            by_id = next(mark for mark in marks.names(inner) if "#" in mark[0] or "[id" in mark[0])
+            yield ((" ", f"{marks.tag(earlier)}:has({by_id[0]})"), ("+", named[0][0])), by_id[1] + named[0][1] + 1.6
+
+
+def _by_position(way: list[Node], own_marks: list[Mark]) -> Iterator[tuple[Steps, float]]:
+    """The last resort: child by child from the parent, or from the nearest element with a telling id."""
+    way = [node for node in way if node.name != "html"][-MAX_COMPOUNDS:] or way
+    start = max((n for n, node in enumerate(way[:-1]) if marks.names(node)[0][0].count("#")), default=0)
+    lead: list[tuple[str, str]] = []
+    total = 0.0
+    for node in way[start:-1]:
+        is_alone = sum(each.name == node.name for each in node.siblings) == 1
+        text, cost = marks.names(node)[0] if is_alone or (start and not lead) else marks.positions(node)[0]
+        is_child = bool(lead) or not (start or node.name == "body" or len(way) == MAX_COMPOUNDS)
+        lead.append((">" if is_child else " ", text))
+        total += cost * 0.8
+    combinator = " " if way[-1].name in ("body", "html") else ">"
+    for text, cost in dict(sorted(own_marks, key=lambda mark: mark[1])[:24] + marks.positions(way[-1])).items():
+        yield (*lead, (combinator, text)), total + cost + 0.5

@@ -1,0 +1,170 @@
+"""A page that rules are learnt from, indexed so that thousands of candidates can be tried on it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from operator import attrgetter
+
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.diagnostics import NOWHERE
+from elog2xslt.compiler.elog import css
+from elog2xslt.runtime.evaluator.css import Selectors, children_for, in_page_order
+from elog2xslt.runtime.evaluator.nodes import Node, Page, Region, Tree, inner_range
+from elog2xslt.runtime.evaluator.tables import Table, table_of
+from elog2xslt.runtime.evaluator.values import text_of
+from elog2xslt.runtime.evaluator.xpaths import starts
+
+Steps = tuple[tuple[str, str], ...]
+"""A CSS selector: each step is a combinator and a compound."""
+
+_ORDER = attrgetter("order")
+_HEADER_ROWS = 3
+
+
+def holds(tree: Tree, node: Node) -> bool:
+    return tree.first.order <= node.order <= tree.last.end
+
+
+def way_down(scope: Tree, node: Node) -> list[Node]:
+    """The nodes from just below `scope` to `node`."""
+    inside = inner_range(scope)
+    return [each for each in node.ancestors_and_self() if each.order in inside][::-1]
+
+
+def within(nodes: list[Node], scope: Tree) -> list[Node]:
+    """Those of the nodes, given in page order, that are strictly inside."""
+    inside = inner_range(scope)
+    return nodes[bisect_left(nodes, inside.start, key=_ORDER) : bisect_left(nodes, inside.stop, key=_ORDER)]
+
+
+def element_beside(node: Node, step: int) -> Node | None:
+    return next((each for each in node.neighbours(step) if each.is_element), None)
+
+
+class _Compound:
+    """One compound, tested by the evaluator at most once on each node."""
+
+    def __init__(self, text: str, selectors: Selectors) -> None:
+        self.parsed = css.parse(text, NOWHERE).selectors[0][0]
+        self.selectors = selectors
+        self.known: dict[Node, bool] = {}
+
+    def fits(self, node: Node) -> bool:
+        if self.parsed.name not in (None, node.name):
+            return False
+        if node not in self.known:
+            self.known[node] = self.selectors._fits(node, self.parsed)
+        return self.known[node]
+
+
+class Sample:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.leaves = [node for node in page.nodes if node.is_leaf]
+        self.elements = [node for node in page.nodes if node.is_element]
+        self._by_name: dict[str | None, list[Node]] = {None: self.elements}
+        for node in self.elements:
+            self._by_name.setdefault(node.name, []).append(node)
+        self._selectors = Selectors(page)
+        self._compounds: dict[str, _Compound] = {}
+        self._selected: dict[tuple[Tree, Steps], list[Node]] = {}
+        self._texts: dict[tuple[Tree, tuple[str, ...]], str] = {}
+        self._tables: dict[Node, Table] = {}
+        self._headers: dict[Node, list[str]] = {}
+
+    def named(self, name: str) -> list[Node]:
+        return self._by_name.get(name, [])
+
+    def text(self, tree: Tree, omit: tuple[str, ...] = ()) -> str:
+        """The text, less that of the elements that fit the compounds in `omit`."""
+        if (tree, omit) not in self._texts:
+            omitted = {node for compound in omit for node in self.select(tree, ((" ", compound),))}
+            self._texts[tree, omit] = text_of(tree, (omitted,) if omitted else ())
+        return self._texts[tree, omit]
+
+    def fits(self, node: Node, compound: str) -> bool:
+        return self._compound(compound).fits(node)
+
+    def _compound(self, text: str) -> _Compound:
+        if text not in self._compounds:
+            self._compounds[text] = _Compound(text, self._selectors)
+        return self._compounds[text]
+
+    def select(self, scope: Tree, steps: Steps) -> list[Node]:
+        """As `css()` does. Candidates share their first steps, so each prefix is remembered."""
+        found = self._selected.get((scope, steps))
+        if found is None:
+            trees: list[Tree] = [*self.select(scope, steps[:-1])] if steps[:-1] else [scope]
+            combinator, compound = steps[-1][0], self._compound(steps[-1][1])
+            found = [node for node in self._reach(scope, trees, combinator, compound.parsed) if compound.fits(node)]
+            if combinator != " " and len(trees) > 1:
+                found = in_page_order(found)
+            self._selected[scope, steps] = found
+        return found
+
+    def _reach(self, scope: Tree, trees: list[Tree], combinator: str, compound: ir.Compound) -> Iterator[Node]:
+        reached = -1
+        for start in trees:
+            if combinator == ">":
+                yield from children_for(start, compound.name)
+            elif combinator == "+":
+                following = element_beside(start.last, 1)
+                yield from [following] if following and holds(scope, following) else []
+            elif start.first.order > reached:
+                reached = start.last.end
+                yield from within(self._by_name.get(compound.name, []), start)
+
+    def follow(self, scope: Tree, xpath: str) -> list[Node]:
+        """As `xpath()` does, for an expression that selects elements."""
+        elements = (node.element for node in starts(scope) if node.element is not None)
+        return in_page_order(self.page.by_element[found] for each in elements for found in each.xpath(xpath, S=each))
+
+    def leaf_before(self, scope: Tree, node: Node) -> Node | None:
+        return self.leaves[node.leaves_before - 1] if node.leaves_before > scope.first.leaves_before else None
+
+    def cell(self, row: Tree, header: str) -> Node | None:
+        """As `subcell` does."""
+        table = self._table(row)
+        return table.cell(row.first, header, ()) if table else None
+
+    def _table(self, row: Tree) -> Table | None:
+        table = table_of(row) if isinstance(row, Node) else None
+        if table and table not in self._tables:
+            self._tables[table] = Table(table)
+        return self._tables[table] if table else None
+
+    def headers(self, row: Tree) -> list[str]:
+        """The column headings of the row's table."""
+        table, element = self._table(row), table_of(row.first)
+        if table is None or element is None:
+            return []
+        if element not in self._headers:
+            rows = [each for each in islice(table.rows, _HEADER_ROWS) if self._is_heading(each, table)]
+            cells = (cell for each in reversed(rows) for cell in each.children if cell.is_element)
+            self._headers[element] = [text for cell in cells if (text := self.text(cell))]
+        return self._headers[element]
+
+    def _is_heading(self, row: Node, table: Table) -> bool:
+        cells = [cell for cell in row.children if cell.is_element]
+        if len(cells) < 2:
+            return False
+        if (row.parent and row.parent.name == "thead") or all(cell.name == "th" for cell in cells if self.text(cell)):
+            return True
+        is_first = row is next(iter(table.rows))
+        return is_first and all(any(n.name in ("b", "strong") for n in self.page.below(cell)) for cell in cells)
+
+
+def groups(scope: Tree, heads: Iterable[Node]) -> list[Region]:
+    """As `subgroup` does."""
+    bounds = dict.fromkeys(heads)
+    found = []
+    for head in bounds:
+        last = head
+        for sibling in head.neighbours(1):
+            if sibling in bounds or not holds(scope, sibling):
+                break
+            last = sibling
+        found.append(Region(head, last))
+    return found
