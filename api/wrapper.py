@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable, Generator, Mapping
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 from elog2xslt.backends import raw
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.frontend import compile_file, compile_text
 from elog2xslt.runtime.engines import Page, make_engine
+from elog2xslt.runtime.fetch.sources import FetchOptions
 from elog2xslt.runtime.output.instances import check_multiplicities, flattened
 from elog2xslt.runtime.output.records import RecordWriter
 from elog2xslt.runtime.output.report import Report
@@ -65,6 +68,60 @@ class Wrapper:
             report.add("extract() left {count} link(s) unfollowed", "crawl() follows them")
         _warn(report.messages())
         return Result(self, flattened(self._program, root))
+
+    def crawl(
+        self,
+        *inputs: str | PathLike[str],
+        records: str | None = None,
+        source_url: bool = False,
+        on_failure: Callable[[str, str], None] | None = None,
+        max_pages: int | None = None,
+        max_depth: int | None = None,
+        max_records: int | None = None,
+        headers: Mapping[str, str] | None = None,
+        proxy: str | None = None,
+        concurrency: int = FetchOptions.concurrency,
+        delay: float = FetchOptions.delay,
+        timeout: float = FetchOptions.timeout,
+        retries: int = FetchOptions.retries,
+        ignore_robots: bool = False,
+        allow_private: bool = False,
+        render: bool = False,
+        state: str | PathLike[str] | None = None,
+        max_page_size: int = Limits.max_bytes,
+        max_nesting: int = Limits.max_depth,
+    ) -> Generator[dict[str, Any], None, None]:
+        """Reads URLs, files, folders or archives, follows the wrapper's links, and yields each record once it is whole.
+
+        The records are the rows of `run --format jsonl`, and the options are its flags. `on_failure` gets the address
+        and the cause of each page that fails; without it they are warnings. Raises `PageError` if no page can be read.
+        """
+        from elog2xslt.crawling import crawl
+
+        fetching = FetchOptions(
+            headers=tuple((headers or {}).items()),
+            proxy=proxy,
+            concurrency=concurrency,
+            delay=delay,
+            timeout=timeout,
+            retries=retries,
+            max_bytes=max_page_size,
+            ignore_robots=ignore_robots,
+            allow_private=allow_private,
+            render=render,
+            state=Path(state) if state else None,
+        )
+        return crawl(
+            self._program,
+            self._engine_name,
+            [fspath(each) for each in inputs],
+            choice=(records, source_url),
+            bounds=(max_pages, max_depth, max_records),
+            fetching=fetching,
+            limits=Limits(max_page_size, max_nesting),
+            on_failure=on_failure,
+            warn=lambda messages: _warn(messages, stacklevel=4),
+        )
 
     def to_xslt(self) -> str:
         """The self-contained XSLT 1.0 stylesheet. Raises `WrapperError`, naming the rule, if there can be none."""

@@ -1,63 +1,169 @@
 from __future__ import annotations
 
-import json
+import os
+import re
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
-from elog2xslt.cli.common import limit_options, load_program, output_option, read_page, write_output
+from elog2xslt.cli.common import limit_options, load_program
+from elog2xslt.cli.destination import destination
+from elog2xslt.cli.progress import Display, summary
+from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Error
-from elog2xslt.runtime.engines import ENGINES, Page, make_engine
-from elog2xslt.runtime.output.instances import check_multiplicities, flattened
-from elog2xslt.runtime.output.records import RecordWriter
-from elog2xslt.runtime.output.report import Report
-from elog2xslt.runtime.output.xml import XmlWriter
+from elog2xslt.runtime.engines import ENGINES
+from elog2xslt.runtime.fetch import inputs as reading
+from elog2xslt.runtime.fetch.sources import FetchOptions, is_url
+from elog2xslt.runtime.output.formats import DATABASE, STREAMS
+from elog2xslt.runtime.output.layout import Choice
 from elog2xslt.runtime.pages import Limits
+from elog2xslt.runtime.run import runner
+from elog2xslt.runtime.run.job import Job
+from elog2xslt.runtime.run.tally import Bounds, Tally
+
+_COUNT = click.IntRange(0)
+_DAY = 86400
 
 
-@click.command("run")
+def _headers(_context: click.Context, _option: click.Parameter, lines: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    found = [re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x1f\x7f]*)", line, re.ASCII) for line in lines]
+    if not all(found):
+        raise click.BadParameter("write it on one line, as 'Name: value'")
+    return tuple((each[1], each[2]) for each in found if each)
+
+
+@click.command("run", context_settings={"show_default": True})
 @click.argument("wrapper")
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1)
-@output_option
-@click.option("--format", "format_", type=click.Choice(["xml", "json"]))
-@click.option("--url", default="")
-@click.option("--engine", type=click.Choice(list(ENGINES)), default="libxslt")
+@click.option("--urls", "lists", multiple=True, metavar="FILE", help="Also read the URLs or files listed here.")
+@click.option("--url", default="", metavar="URL", help="The address of a saved page, for its relative links.")
+@click.option("-o", "--output", metavar="FILE", help="Write to this file or database URL, not to standard output.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice([*STREAMS, DATABASE], case_sensitive=False),
+    help="By default as -o ends, else xml.",
+)
+@click.option("--records", metavar="PATTERN", help="Write this pattern's instances alone, one for each row.")
+@click.option("--source-url", is_flag=True, help="Give each record the address of its page.")
+@click.option("--append", is_flag=True, help="Add to the records that -o holds.")
+@click.option("--strict", is_flag=True, help="Fail on any warning or failed page.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
+@click.option("--max-pages", type=_COUNT, metavar="N", help="Stop after N pages.")
+@click.option("--max-depth", type=_COUNT, metavar="N", help="Go at most N links from a start page.")
+@click.option("--max-records", type=_COUNT, metavar="N", help="Stop after N records.")
+@click.option("--state", type=Path, metavar="DIR", help="Keep fetched pages here, to resume or to rerun offline.")
+@click.option("--render", is_flag=True, help="Run the pages' scripts in Chromium.")
+@click.option("-H", "--header", "headers", multiple=True, callback=_headers, metavar="'NAME: VALUE'", help="Send it.")
+@click.option("--proxy", metavar="URL", help="By default http_proxy and https_proxy say.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 1000),
+    default=FetchOptions.concurrency,
+    metavar="N",
+    help="Fetches at once.",
+)
+@click.option(
+    "--delay",
+    type=click.FloatRange(0, _DAY),
+    default=FetchOptions.delay,
+    metavar="SECONDS",
+    help="Between requests to one host.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, _DAY, min_open=True),
+    default=FetchOptions.timeout,
+    metavar="SECONDS",
+    help="For one request.",
+)
+@click.option("--retries", type=click.IntRange(0, 100), default=FetchOptions.retries, metavar="N", help="For one page.")
+@click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt.")
+@click.option("--allow-private", is_flag=True, help="Let public pages lead to private addresses.")
+@click.option("-j", "--jobs", type=click.IntRange(0, 1000), default=1, metavar="N", help="Processes; 0 is one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Extract on this Dask cluster.")
+@click.option("--engine", type=click.Choice(list(ENGINES)), default="libxslt", help="What evaluates the wrapper.")
 @limit_options
 def command(
     wrapper: str,
     inputs: tuple[str, ...],
-    output: str | None,
-    format_: str | None,
+    lists: tuple[str, ...],
     url: str,
+    output: str | None,
+    format_name: str | None,
+    records: str | None,
+    source_url: bool,
+    append: bool,
+    strict: bool,
+    quiet: bool,
+    max_pages: int | None,
+    max_depth: int | None,
+    max_records: int | None,
+    jobs: int,
+    scheduler: str | None,
     engine: str,
     max_page_size: int,
     max_nesting: int,
+    **fetching: Any,
 ) -> None:
-    """Run a wrapper on pages."""
+    """Run a wrapper on pages, follow its links, and write the records.
+
+    INPUT is a file, a folder, a WARC archive, a URL, or `-` for standard input. Without one, the wrapper's own start
+    pages are read, or else standard input.
+    """
     program = load_program(wrapper)
-    runner, report = make_engine(program, engine), Report()
-    files = [
-        str(file)
-        for name in inputs or ("-",)
-        for file in (sorted(Path(name).rglob("*.htm*")) if Path(name).is_dir() else [name])
-    ]
-    instances, failures = [], 0
-    for file in files:
-        try:
-            root = runner.apply(Page(read_page(file, max_page_size), url, None, Limits(max_page_size, max_nesting)))
-        except Error as error:
-            click.echo(f"{file}: {str(error).removeprefix(f'{file}: ')}", err=True)
-            failures += 1
-            continue
-        check_multiplicities(program, root, report)
-        instances += [*flattened(program, root)]
-    if failures == len(files):
+    target = destination(program, output, format_name, append)
+    names = _input_names(program, [*inputs, *(name for file in lists for name in reading.listed(Path(file)))], url)
+    if target.target and any(
+        os.path.realpath(target.target) == os.path.realpath(n) for n in (wrapper, *inputs, *lists)
+    ):
+        raise Error(f"{target.target}: the output would replace a file that this run reads")
+    job = Job(program, engine, target.format_name, Choice(records, source_url), Limits(max_page_size, max_nesting))
+    job.format.first_input = names[0] if names and is_url(names[0]) else url
+
+    has_bar = not quiet and sys.stderr.isatty() and bool(target.target or not sys.stdout.isatty())
+    display = Display(has_bar=has_bar, total=len(names) if len(names) > 1 and not program.crawls else None)
+    tally = Tally(runner.wrapper_bounds(program, Bounds(max_pages, max_depth, max_records)), display.failure)
+    tally.on_page = lambda: display.update(tally)
+    sources = reading.sources(names, url=url, max_bytes=max_page_size, follows_links=program.crawls)
+    spread = runner.Spread(jobs or os.cpu_count() or 1, scheduler)
+    pieces = runner.pieces(job, sources, FetchOptions(max_bytes=max_page_size, **fetching), spread, tally)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that the draft is removed.
+    with closing(display), closing(pieces):
+        target.write(job.format, _judged(pieces, job, tally, display, strict), tally.findings.report)
+    if not quiet:
+        click.echo(summary(tally, runner.never_matched(job, tally), None if output else target.target), err=True)
+    raise click.exceptions.Exit(3 if tally.failures else 0)
+
+
+def _input_names(program: ir.Program, given: list[str], url: str) -> list[str]:
+    if not runner.needs_input(program):
+        if given:
+            raise click.UsageError("the wrapper's start rules name their pages; write getDocument($1, X) to read INPUT")
+        return []
+    names = given or reading.wrapper_inputs(program)
+    if not names and (sys.stdin is None or sys.stdin.isatty()):
+        raise click.UsageError("name a page: a file, a folder, a URL, or `-` for standard input")
+    if url and any(map(is_url, names)):
+        raise click.UsageError("--url is the address of a saved page, and a URL has its own")
+    return names or [reading.STANDARD_INPUT]
+
+
+def _judged(pieces: Iterable[Any], job: Job, tally: Tally, display: Display, strict: bool) -> Iterator[Any]:
+    """Fails from inside the writer, so that a failed run replaces no file and commits no row."""
+    yield from pieces
+    display.close()
+    if not tally.pages:
         raise click.exceptions.Exit(1)
-    if (format_ or ("json" if (output or "").lower().endswith(".json") else "xml")) == "json":
-        text = json.dumps(RecordWriter(program).to_dict(instances, report), ensure_ascii=False, indent=2) + "\n"
-    else:
-        text = "".join(XmlWriter(program).document(instances))
-    write_output(output, text)
-    for message in report.messages():
-        click.echo(f"warning: {message}", err=True)
-    raise click.exceptions.Exit(3 if failures else 0)
+    warnings = [*job.layout.warnings, *tally.findings.report.messages()]
+    if strict and not tally.records:
+        warnings.append(f"no `{job.layout.key}` was found; `elog2xslt explain WRAPPER PAGE` shows why")
+    for warning in warnings:
+        click.echo(f"warning: {warning}", err=True)
+    if strict and (warnings or job.program.warnings or tally.failures):
+        raise Error("the run failed, since --strict allows no warning and no failed page")

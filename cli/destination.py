@@ -1,0 +1,84 @@
+"""Where `run` writes, and in which format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import click
+
+from elog2xslt.cli.common import open_output
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.diagnostics import Error
+from elog2xslt.runtime.output.formats import DATABASE, Format, StreamFormat, format_by_ending
+from elog2xslt.runtime.output.report import Report
+
+_DATABASE_URL = re.compile(r"[\w+]{2,}://")
+
+
+@dataclass(frozen=True)
+class Destination:
+    target: str | None
+    """A file, a database URL, or None for standard output."""
+    format_name: str
+    append: bool
+
+    def write(self, output: Format, pieces: Iterator[Any], report: Report) -> None:
+        if not isinstance(output, StreamFormat):
+            self._write_tables(output, pieces)
+            return
+        with open_output(self.target) as stream:
+            file = Path(self.target) if self.target and self.append else None
+            earlier = file if file and file.is_file() and file.stat().st_size else None
+            # A run that fails at once prints nothing. A file that cannot be appended to is told before any fetch.
+            output.write(pieces if self.target else chain([*islice(pieces, 1)], pieces), stream, earlier, report)
+
+    def _write_tables(self, output: Format, pieces: Iterator[Any]) -> None:
+        from elog2xslt.runtime.output.tables import Database, Tables
+
+        assert isinstance(output, Tables)
+        assert self.target
+        transaction: AbstractContextManager[Database]
+        if _DATABASE_URL.match(self.target):
+            from elog2xslt.runtime.output import alchemy
+
+            transaction = alchemy.transaction(self.target, output.tables)
+        else:
+            from elog2xslt.runtime.output import sqlite
+
+            transaction = sqlite.transaction(self.target)
+        with transaction as database:
+            output.write(pieces, database, append=self.append)
+
+
+def destination(program: ir.Program, output: str | None, format_name: str | None, append: bool) -> Destination:
+    """The wrapper's own output file is used only when the command line names neither a file nor a format."""
+    settings = program.settings
+    if output is None and format_name is None and settings.output_file:
+        file = _inside_current_folder(program, settings.output_file)
+        return Destination(file, settings.output_format or format_by_ending(file) or "xml", append or settings.append)
+    target = None if output == "-" else output
+    if target and _DATABASE_URL.match(target):
+        if format_name not in (None, DATABASE):
+            raise click.UsageError(f"a database URL takes tables, not --format {format_name}")
+        return Destination(target, DATABASE, append)
+    format_name = format_name or format_by_ending(target or "") or settings.output_format or "xml"
+    if not target and (append or format_name == DATABASE):
+        raise click.UsageError(f"{'--append' if append else '--format sqlite'} needs -o FILE")
+    return Destination(target, format_name, append)
+
+
+def _inside_current_folder(program: ir.Program, written: str) -> str:
+    """Wrappers are passed around, so one must not choose to overwrite just any file."""
+    windows = PureWindowsPath(written)
+    path = Path(*windows.parts)
+    is_hidden = any(part.startswith(".") for part in path.parts)
+    if windows.anchor or is_hidden or not path.resolve().is_relative_to(Path.cwd().resolve()):
+        cause = f"its output file, {written}, is hidden or outside the current folder"
+        raise Error(f"{program.source.name}: {cause}; name a file with -o, or print the records with `-o -`")
+    return str(path)

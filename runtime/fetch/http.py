@@ -1,0 +1,229 @@
+"""Fetches URLs: redirects, the address guard, robots.txt and the store, behind a blocking interface."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+import time
+from collections.abc import Coroutine, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from http.client import responses
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from protego import Protego
+from yarl import URL
+
+from elog2xslt.runtime import urls
+from elog2xslt.runtime.fetch.session import MAX_WAIT, Session
+from elog2xslt.runtime.fetch.sources import Document, FetchOptions, Request, is_url, linked, without_user
+from elog2xslt.runtime.fetch.store import Response, Store
+from elog2xslt.runtime.pages import PageError
+
+if TYPE_CHECKING:
+    from elog2xslt.runtime.fetch.render import Renderer
+
+MAX_REDIRECTS = 20
+_REDIRECTS = (301, 302, 303, 307, 308)
+_GONE = (404, 410)
+_ROBOTS_BYTES = 512_000
+_DEFAULTS = FetchOptions()
+_T = TypeVar("_T")
+
+
+def fetch(url: str, options: FetchOptions = _DEFAULTS, *, linked_from: Document | None = None) -> Document:
+    with Client(options) as client:
+        return client.fetch(url, linked_from=linked_from)
+
+
+class Client:
+    """Fetches on a thread of its own. Any thread may ask, and each URL is fetched once."""
+
+    def __init__(self, options: FetchOptions) -> None:
+        self._options = options
+        self._store = Store(options.state)
+        self._robots: dict[URL, asyncio.Task[Protego | str]] = {}
+        self._running: dict[tuple[str, bool | None], asyncio.Task[Document]] = {}
+        self._failed: dict[tuple[str, bool | None], str] = {}
+        self._renderer: Renderer | None = None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="elog2xslt-http", daemon=True)
+        self._thread.start()
+        try:
+            self._start(self._open()).result()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def fetch(self, url: str, *, linked_from: Document | None = None) -> Document:
+        """Anything at a URL that the user named, or that `linked_from` refers to. Raises `PageError`."""
+        request = linked(linked_from, url) if linked_from else Request(url, home=url)
+        if not isinstance(request, Request):
+            raise PageError("refused: only http and https URLs are fetched")
+        return self._start(self._once(request, pages_only=False)).result()
+
+    def submit(self, request: Request) -> Future[Document]:
+        return self._start(self._once(request, pages_only=True))
+
+    def close(self) -> None:
+        self._start(self._close()).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        self._store.close()
+
+    def _start(self, work: Coroutine[Any, Any, _T]) -> Future[_T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    async def _open(self) -> None:
+        self._session = Session(self._options, self._store)
+        if self._options.render:
+            from elog2xslt.runtime.fetch.render import Renderer
+
+            self._renderer = Renderer(self._options, self._session.user_agent, self._resource)
+
+    async def _close(self) -> None:
+        for task in self._running.values():
+            task.cancel()
+        if self._renderer:
+            await self._renderer.close()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for other in others:
+            other.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        if hasattr(self, "_session"):
+            await self._session.close()
+
+    async def _once(self, request: Request, pages_only: bool) -> Document:
+        key = request.key, request.from_private
+        if key in self._failed:
+            raise PageError(self._failed[key])
+        if key not in self._running:
+            self._running[key] = asyncio.create_task(self._document(request, pages_only))
+        try:
+            return await self._running[key]
+        except PageError as error:
+            self._failed[key] = str(error)
+            raise
+        finally:
+            self._running.pop(key, None)
+
+    async def _document(self, request: Request, pages_only: bool) -> Document:
+        kind = "rendered " if self._renderer else ""
+        response = self._store.get(kind + request.key)
+        if response is None:
+            response = await self._follow(request, polite=True, pages_only=pages_only, stored_as=kind)
+            if self._renderer and response.status < 300 and response.headers and "html" in response.media_type:
+                response = await self._renderer.render(response, request)
+            if response.status < 300 or response.status in _GONE:
+                last = request if response.is_posted else Request(response.url, "")
+                self._store.put({kind + request.key, kind + last.key}, response)
+        elif response.is_private and request.from_private is False:
+            await self._guard(URL(response.url), request)
+        if response.status >= 300:
+            raise PageError(_status(response))
+        source = request if response.is_posted else replace(request, body=None)
+        url = response.url
+        return Document(response.content, url, url, response.charset, response.media_type, source, response.is_private)
+
+    async def _resource(self, request: Request, headers: Mapping[str, str]) -> Response:
+        return await self._follow(request, headers=headers)
+
+    async def _follow(
+        self,
+        request: Request,
+        *,
+        polite: bool = False,
+        pages_only: bool = False,
+        stored_as: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Response:
+        first = request
+        for _ in range(MAX_REDIRECTS + 1):
+            try:
+                url = _parsed(request.url)
+                await self._guard(url, request)
+                if (
+                    request is not first
+                    and stored_as is not None
+                    and (kept := self._store.get(stored_as + request.key))
+                ):
+                    return kept
+                if polite and not self._options.ignore_robots:
+                    await self._ask_robots(url, request)
+                response = await self._session.exchange(
+                    url, request, paced=polite, pages_only=pages_only, headers=headers or {}
+                )
+            except PageError as error:
+                if request is first:
+                    raise
+                raise PageError(f"redirected to {request.name}: {error}") from None
+            location = dict(response.headers).get("location")
+            if response.status not in _REDIRECTS or not location:
+                return response
+            location = location.encode(errors="surrogateescape").decode(errors="replace")
+            # A public host's answer cannot lead inwards, even by way of a page that the user named.
+            request = replace(request, url=urls.resolve(location, response.url), from_private=response.is_private)
+            if response.status < 307:
+                request = replace(request, body=None, content_type="")
+        raise PageError(f"more than {MAX_REDIRECTS} redirects")
+
+    async def _guard(self, url: URL, request: Request) -> None:
+        is_private = True in await self._session.privacy(url)
+        if not is_private or request.from_private or self._options.allow_private:
+            return
+        if request.from_private is None and await self._session.privacy(_parsed(request.referrer)) == {True}:
+            return
+        raise PageError("refused: a public page leads to a private address; --allow-private permits that")
+
+    async def _ask_robots(self, url: URL, request: Request) -> None:
+        origin = url.origin()
+        if origin not in self._robots:
+            self._robots[origin] = asyncio.create_task(self._read_robots(origin, request))
+        rules = await self._robots[origin]
+        if isinstance(rules, str):
+            raise PageError(rules)
+        if not rules.can_fetch(str(url), self._session.user_agent):
+            raise PageError("robots.txt disallows it; --ignore-robots fetches it anyway")
+
+    async def _read_robots(self, origin: URL, cause: Request) -> Protego | str:
+        """The rules, or why no page of this origin may be fetched (RFC 9309, section 2.3.1)."""
+        request = Request(str(origin / "robots.txt"), cause.home)
+        try:
+            response = await self._follow(request)
+        except PageError as error:
+            if "redirect" not in str(error):
+                return str(error)
+            return Protego.parse("")
+        if response.status >= 500 or response.status == 429:
+            return f"robots.txt cannot be read ({_status(response)}); --ignore-robots goes on without it"
+        content = response.content[:_ROBOTS_BYTES] if response.status < 300 else b""
+        rules = Protego.parse(content.decode("utf-8-sig", "replace"))
+        delay = rules.crawl_delay(self._session.user_agent) or 0
+        if delay > MAX_WAIT:
+            return f"robots.txt asks for {delay:g} s between pages; --ignore-robots and --delay set another pace"
+        pace = self._session.paces[origin.raw_host]
+        pace.delay = max(pace.delay, delay)
+        pace.not_before = max(pace.not_before, time.monotonic() + delay)
+        return rules
+
+
+def _parsed(text: str) -> URL:
+    if not is_url(text):
+        raise PageError("refused: only http and https URLs are fetched")
+    with suppress(ValueError):
+        url = URL(without_user(text)).with_fragment(None)
+        if url.host and url.port:
+            return url if url.raw_path_qs != "/" else url.with_path("/")
+    raise PageError("it is not a valid URL")
+
+
+def _status(response: Response) -> str:
+    return f"HTTP {response.status} {responses.get(response.status, '')}".strip()

@@ -1,0 +1,206 @@
+"""One HTTP exchange: pacing, retries, cookies, proxies, credentials and the size limit. It follows no redirect."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import socket
+import ssl
+import time
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from elog2xslt.compiler import version
+from elog2xslt.runtime.fetch.addresses import PinningResolver
+from elog2xslt.runtime.fetch.sources import FetchOptions, Request
+from elog2xslt.runtime.fetch.store import Response, Store
+from elog2xslt.runtime.pages import PageError
+
+MAX_WAIT = 300
+"""Seconds. A host that asks for a longer pause has its pages reported as failed."""
+FIRST_BACKOFF = 0.5
+_HARMLESS_HEADERS = ("user-agent", "accept", "accept-language")
+_NO_PAGES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+
+
+@dataclass
+class Pace:
+    """When a host may next be asked."""
+
+    delay: float
+    not_before: float = 0
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Session:
+    """Made and used in one event loop."""
+
+    def __init__(self, options: FetchOptions, store: Store) -> None:
+        self.options = options
+        self.store = store
+        self.resolver = PinningResolver()
+        self.paces: defaultdict[str | None, Pace] = defaultdict(lambda: Pace(options.delay))
+        given = {name.lower(): value for name, value in options.headers}
+        self.user_agent = given.get("user-agent", f"elog2xslt/{version()}")
+        self._slots = asyncio.Semaphore(options.concurrency)
+        self._proxies = getproxies()
+        jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # `unsafe` admits hosts that are IP addresses.
+        for url, header in store.cookies():
+            jar.update_cookies_from_headers([header], URL(url))
+        self._http = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=self.resolver, limit=0),
+            cookie_jar=jar,
+            headers={"User-Agent": self.user_agent, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"},
+            timeout=aiohttp.ClientTimeout(total=options.timeout),
+            max_field_size=65536,
+        )
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    def proxy(self, url: URL) -> str | None:
+        proxy = self.options.proxy
+        if not proxy and (named := self._proxies.get(url.scheme)) and not proxy_bypass(url.raw_authority):
+            proxy = named
+        return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+
+    async def privacy(self, url: URL) -> set[bool]:
+        for attempt in range(self.options.retries, -1, -1):
+            try:
+                return await self.resolver.privacy(url.raw_host or "")
+            except (OSError, UnicodeError) as error:
+                if self.proxy(url):
+                    return {False}  # Behind a proxy, often only the proxy can look public names up.
+                if not attempt or getattr(error, "errno", None) != socket.EAI_AGAIN:
+                    break
+                await asyncio.sleep(FIRST_BACKOFF)
+        raise PageError(f"cannot find the host {url.host}")
+
+    async def exchange(
+        self, url: URL, request: Request, *, paced: bool, pages_only: bool, headers: Mapping[str, str]
+    ) -> Response:
+        """The last answer, whatever its status. Raises `PageError` if there was none."""
+        pace, attempt = self.paces[url.raw_host], 0
+        while True:
+            backoff, is_last = min(FIRST_BACKOFF * 2**attempt, 30), attempt == self.options.retries
+            attempt += 1
+            try:
+                async with self._turn(pace if paced else Pace(0)):
+                    response = await self._send(url, request, pages_only, headers)
+            except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+                if is_last or isinstance(error, aiohttp.ClientSSLError | ValueError):
+                    raise PageError(self._cause(error, url)) from None
+            else:
+                if is_last or not (response.status in (408, 429) or response.status >= 500):
+                    return response
+                asked = _retry_after(dict(response.headers).get("retry-after", ""))
+                if asked > MAX_WAIT:
+                    raise PageError(f"HTTP {response.status}, and the host asks for a pause of {asked:,.0f} s")
+                if asked or response.status == 429:
+                    backoff = asked or backoff
+                    pace.not_before = max(pace.not_before, time.monotonic() + backoff)
+            await asyncio.sleep(backoff)
+
+    @asynccontextmanager
+    async def _turn(self, pace: Pace) -> AsyncIterator[None]:
+        async with pace.turn:
+            while True:
+                # A slot is not held while waiting, and a `Retry-After` may come in while waiting for one.
+                await self._slots.acquire()
+                if (wait := pace.not_before - time.monotonic()) <= 0:
+                    break
+                self._slots.release()
+                await asyncio.sleep(wait)
+            pace.not_before = time.monotonic() + pace.delay
+        try:
+            yield
+        finally:
+            self._slots.release()
+
+    async def _send(self, url: URL, request: Request, pages_only: bool, headers: Mapping[str, str]) -> Response:
+        async with self._http.request(
+            "GET" if request.body is None else "POST",
+            url,
+            data=request.body,
+            headers={**headers, **self._headers(url, request)},
+            proxy=self.proxy(url),
+            allow_redirects=False,
+        ) as answer:
+            for cookie in answer.headers.getall("Set-Cookie", ()) if self.options.state else ():
+                self.store.put_cookie(str(url.origin()), str(url), cookie)
+            media_type = _printable(answer.content_type)
+            if pages_only and answer.status < 300 and media_type.startswith(_NO_PAGES):
+                raise PageError(f"it is {media_type}, not a page")
+            content = bytearray()
+            async for chunk in answer.content.iter_any():
+                content += chunk
+                if len(content) > self.options.max_bytes:
+                    limit = f"{self.options.max_bytes:,} bytes"
+                    raise PageError(f"the page is larger than {limit}; --max-page-size raises the limit")
+        return Response(
+            str(url),
+            answer.status,
+            media_type,
+            _printable(answer.charset or "") or None,
+            await self.privacy(url) == {True},
+            request.body is not None,
+            bytes(content),
+            tuple((name.lower(), value) for name, value in answer.headers.items()),
+        )
+
+    def _headers(self, url: URL, request: Request) -> dict[str, str]:
+        headers = {"Content-Type": request.content_type} if request.content_type else {}
+        if request.referrer and same_origin(referrer := URL(request.referrer), url):
+            headers["Referer"] = str(referrer.with_fragment(None))
+        home = URL(request.home)
+        is_home = same_origin(home, url)
+        if is_home and home.user is not None:
+            login = f"{home.user}:{home.password or ''}"
+            headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
+        headers.update(pair for pair in self.options.headers if is_home or pair[0].lower() in _HARMLESS_HEADERS)
+        return headers
+
+    def _cause(self, error: Exception, url: URL) -> str:
+        if isinstance(error, TimeoutError):
+            return f"timed out after {self.options.timeout:g} s; --timeout raises the limit"
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            cause = error.certificate_error
+            detail = cause.verify_message if isinstance(cause, ssl.SSLCertVerificationError) else cause
+            return f"the certificate of {url.host} is not trusted: {detail}"
+        if isinstance(error, aiohttp.ClientConnectorError):
+            is_plain = error.errno and error.errno > 0 and not isinstance(error, aiohttp.ClientSSLError)
+            reason = os.strerror(error.errno or 0) if is_plain else error.os_error
+            return f"cannot connect to {error.host}:{error.port}: {reason}"
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            return f"the proxy answered HTTP {error.status}"
+        if isinstance(error, aiohttp.ClientPayloadError):
+            return "the answer was cut short, or its compression is damaged"
+        if isinstance(error, aiohttp.ClientResponseError):
+            return "the answer is not valid HTTP"
+        return f"the request failed: {' '.join(str(error).split()) or type(error).__name__}"
+
+
+def same_origin(first: URL, then: URL) -> bool:
+    """Moving from http to https, on their usual ports, stays within the origin."""
+    is_upgrade = (first.scheme, first.port, then.scheme, then.port) == ("http", 80, "https", 443)
+    return first.raw_host == then.raw_host and (is_upgrade or (first.scheme, first.port) == (then.scheme, then.port))
+
+
+def _printable(text: str) -> str:
+    return text if text.isascii() and text.isprintable() else ""
+
+
+def _retry_after(header: str) -> float:
+    try:
+        date = parsedate_tz(header)
+        return max(0, mktime_tz(date) - time.time() if date else int(header))
+    except (ValueError, OverflowError):
+        return 0

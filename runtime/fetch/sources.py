@@ -1,0 +1,198 @@
+"""Where a page can come from, and where a link in it may lead."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from elog2xslt.compiler.diagnostics import Error
+from elog2xslt.runtime import urls
+from elog2xslt.runtime.pages import Limits, PageError
+
+_SCHEME = re.compile(r"\s*([A-Za-z][A-Za-z0-9+.-]+):")
+_USER = re.compile(r"(?<=://)[^/?#]*@")
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FetchOptions:
+    headers: tuple[tuple[str, str], ...] = ()
+    proxy: str | None = None
+    concurrency: int = 8
+    delay: float = 0.25
+    timeout: float = 30
+    retries: int = 3
+    max_bytes: int = Limits.max_bytes
+    ignore_robots: bool = False
+    allow_private: bool = False
+    render: bool = False
+    state: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.concurrency >= 1 and self.delay >= 0 and self.timeout > 0 and self.retries >= 0):
+            raise Error("concurrency and timeout must be above 0, and delay and retries at least 0")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path
+    folder: Path
+    """The start folder, with symbolic links resolved. Links lead only to files under it."""
+    name: str
+    key: str
+    url: str = ""
+    """The address that the user gave it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    home: str
+    """The URL that the user named, from which links led here. Credentials go to its origin alone."""
+    referrer: str = ""
+    from_private: bool | None = True
+    """Whether it is the user's own, or a private host's. None: the referrer's host is still to be looked up."""
+    body: bytes | None = None
+    content_type: str = ""
+
+    @property
+    def name(self) -> str:
+        return without_user(self.url)
+
+    @property
+    def key(self) -> str:
+        url = normalised(self.url)
+        return url if self.body is None else f"{url} POST {self.body.hex()}"
+
+
+@dataclass(frozen=True, slots=True)
+class Archived:
+    name: str
+    index: Mapping[str, tuple[Path, int]] = field(repr=False)
+    """For each normalised URL in the run's archives, the file and the offset of its response."""
+
+    @property
+    def key(self) -> str:
+        return normalised(self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    name: str
+    cause: str
+
+    @property
+    def key(self) -> str:
+        return f"unreadable {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page that has been read."""
+
+    content: bytes = field(repr=False)
+    name: str
+    """What messages call it."""
+    url: str = ""
+    """Its address, after redirects. A local file has none, unless the user gave one."""
+    encoding: str | None = None
+    media_type: str = ""
+    source: File | Request | Archived | None = None
+    is_private: bool | None = None
+
+    @property
+    def key(self) -> str:
+        is_posted = isinstance(self.source, Request) and self.source.body is not None
+        if self.source and (is_posted or not self.url):
+            return self.source.key
+        return normalised(self.url) or self.name
+
+
+Source = File | Request | Archived | Unreadable | Document
+
+
+def is_url(text: str) -> bool:
+    return bool(_WEB.match(text))
+
+
+def scheme_of(reference: str) -> str:
+    found = _SCHEME.match(reference)
+    return found[1].lower() if found else ""
+
+
+def without_user(url: str) -> str:
+    return _USER.sub("", url, count=1) if "@" in url else url
+
+
+def normalised(url: str) -> str:
+    """One spelling for the ways to write one address."""
+    if not is_url(url):
+        return url
+    scheme, _, rest = without_user(url).partition("#")[0].partition("://")
+    host, path = re.split(r"(?=[/?]|\Z)", rest, maxsplit=1)
+    host = host.lower().removesuffix(":80" if len(scheme) == len("http") else ":443")
+    path = quote(path, safe="%/:=&?~+!$,;'@()*[]|", errors="replace")
+    return f"{scheme.lower()}://{host}{'' if path.startswith('/') else '/'}{path}"
+
+
+def local_file(path: Path, folder: Path | None = None, url: str = "") -> File:
+    real = os.path.realpath(path)
+    return File(path, folder or Path(real).parent, str(path), real, url)
+
+
+def linked(page: Document, reference: str) -> Source:
+    """What a link in `page` leads to. The checks that need a host's address are made when it is fetched."""
+    source = page.source
+    if not page.url:
+        if isinstance(source, File):
+            return _linked_file(source, reference)
+        return Unreadable(reference, "the page has no address to follow links from; give it one with --url")
+    url = without_user(urls.resolve(reference, page.url).partition("#")[0])
+    if not is_url(url):
+        return Unreadable(url, "refused: a page with an address leads only to http and https URLs")
+    if isinstance(source, Archived):
+        return Archived(url, source.index)
+    return Request(url, source.home if isinstance(source, Request) else page.url, page.url, page.is_private)
+
+
+def _linked_file(file: File, reference: str) -> Source:
+    reference = re.sub(r"[\t\r\n]", "", reference).strip().replace("\\", "/")
+    if reference.lower().startswith("file:///"):
+        start, reference = Path("/"), reference[len("file:///") :]
+    elif scheme_of(reference) or reference.startswith("//"):
+        cause = "refused: a local page leads only to files under its start folder; to go online, give its --url"
+        return Unreadable(without_user(reference), cause)
+    else:
+        # The start folder is the root of a saved site.
+        start = file.folder if reference.startswith("/") else file.path.parent
+    written, _, query = reference.partition("#")[0].partition("?")
+    path = Path(os.path.normpath(start / unquote(written).lstrip("/"))) if written else file.path
+    try:
+        if path.is_dir():
+            path /= "index.html"
+        if query and (saved := Path(f"{path}?{unquote(query)}")).is_file():
+            path = saved  # The name under which wget saves such a page.
+        found = local_file(path, file.folder)
+        if not Path(os.path.realpath(path)).is_relative_to(file.folder):
+            return Unreadable(reference, f"refused: {file.name} leads only to files under {file.folder}")
+        if path.exists() and not path.is_file():
+            return Unreadable(found.name, "refused: it is not a regular file")
+    except (OSError, ValueError):
+        return Unreadable(reference, "no file can have this name")
+    return found
+
+
+def read_file(file: File, max_bytes: int) -> Document:
+    """One byte past the limit is read, so that parsing refuses the page."""
+    try:
+        with file.path.open("rb") as stream:
+            # Asking for the whole limit would allocate it for each file.
+            size = os.fstat(stream.fileno()).st_size or max_bytes
+            content = stream.read(min(size, max_bytes) + 1)
+    except OSError as error:
+        raise PageError(f"cannot read the page: {error.strerror}") from None
+    return Document(content, file.name, without_user(file.url), source=file)
