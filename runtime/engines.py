@@ -70,7 +70,21 @@ def _libxslt(program: ir.Program) -> Engine:
         return PythonEngine(program)
 
 
-ENGINES: dict[str, Callable[[ir.Program], Engine]] = {"libxslt": _libxslt, "python": PythonEngine}
+def _turbohtml(program: ir.Program) -> Engine:
+    from elog2xslt.runtime.turbo.code import Unsupported
+    from elog2xslt.runtime.turbo.engine import TurbohtmlEngine
+
+    try:
+        return TurbohtmlEngine(program, stand_in=_libxslt)
+    except Unsupported:
+        return _libxslt(program)
+
+
+ENGINES: dict[str, Callable[[ir.Program], Engine]] = {
+    "libxslt": _libxslt,
+    "turbohtml": _turbohtml,
+    "python": PythonEngine,
+}
 
 
 def make_engine(program: ir.Program, name: str) -> Engine:

@@ -6,13 +6,45 @@ from functools import cache
 
 import turbohtml
 
+from elog2xslt.compiler.names import NOT_XML
 from elog2xslt.runtime.bridge import PageError, to_lxml, to_xml
 
-__all__ = ["Limits", "PageError", "parse", "tidy", "to_lxml"]
+__all__ = ["Limits", "PageError", "parse", "parse_as_xml_holds_it", "tidy", "to_lxml"]
 
 # turbohtml stops nesting at 512 open elements. A few of those may be no ancestors: a table's, around stray content.
 _TRUSTED_DEPTH = 500
-_FORM_FEED_REFERENCE = r"&#(?:0*12(?![0-9])|[xX]0*[cC](?![0-9a-fA-F]))"
+_USUAL_DEPTH = 48
+
+
+class _Characters:
+    """Tells, at a small part of the cost of parsing, that a page holds none of some characters."""
+
+    def __init__(self, codes: list[int]) -> None:
+        self._characters = [*map(chr, codes)]
+        self._bytes = [code for code in codes if code < 0x80]
+        self._has_others = self._bytes != codes
+        decimal, hexadecimal = ("|".join(format(code, form) for code in codes) for form in "dx")
+        self._reference = f"&#(?:0*(?:{decimal})(?![0-9])|(?i:x0*(?:{hexadecimal})(?![0-9a-f])))"
+
+    def may_be_in(self, page: bytes | str, encoding: str) -> bool:
+        # A search for one character runs in `memchr`. Thirty of them are faster than one regex.
+        if isinstance(page, str):
+            return (
+                any(map(page.__contains__, self._characters))
+                or (self._has_others and not page.isascii() and _has_surrogate(page))
+                or bool(re.search(self._reference, page))
+            )
+        if encoding.startswith("UTF-16") or any(map(page.__contains__, self._bytes)):
+            return True
+        # Only these encodings reach U+FFFE and U+FFFF, whose bytes start thus.
+        start = b"\xef\xbf" if encoding == "UTF-8" else b"\x84\x31\xa4" if encoding.startswith("GB") else b""
+        if self._has_others and start and start[0] in page and start in page:
+            return True
+        return bool(re.search(self._reference.encode(), page))
+
+
+_FORM_FEED = _Characters([0xC])
+_NOT_XML = _Characters([*range(1, 0x9), 0xB, 0xC, *range(0xE, 0x20), 0xFFFE, 0xFFFF])
 
 
 @dataclass(frozen=True)
@@ -30,21 +62,39 @@ def parse(
     page: bytes | str, *, encoding: str | None = None, limits: Limits = _DEFAULT_LIMITS, ignore: tuple[str, ...] = ()
 ) -> turbohtml.Document:
     """The page's tree. `encoding` is the HTTP charset; the tags in `ignore` are unwrapped."""
+    return _read(page, encoding, limits, ignore, _FORM_FEED)
+
+
+def parse_as_xml_holds_it(
+    page: bytes | str, *, encoding: str | None = None, limits: Limits = _DEFAULT_LIMITS, ignore: tuple[str, ...] = ()
+) -> turbohtml.Document:
+    """The same tree, changed in place as `to_lxml` would change its texts, attribute values and templates."""
+    document = _read(page, encoding, limits, ignore, _NOT_XML)
+    _open_templates(document)
+    return document
+
+
+def _read(
+    page: bytes | str, encoding: str | None, limits: Limits, ignore: tuple[str, ...], unwanted: _Characters
+) -> turbohtml.Document:
     if _size(page) > limits.max_bytes:
         raise PageError(f"the page is larger than {limits.max_bytes:,} bytes; --max-page-size raises the limit")
     if isinstance(page, str):
         page = page.removeprefix("\ufeff")
     document = _parse(page, encoding)
-    if _elements_below(min(limits.max_depth, _TRUSTED_DEPTH))(document):
+    # Each level costs time even where it is empty, so few are tried first.
+    if all(_elements_below(min(limits.max_depth, depth))(document) for depth in (_USUAL_DEPTH, _TRUSTED_DEPTH)):
         from elog2xslt.runtime.deep_pages import rebuild
 
         if not rebuild(document, page, limits.max_depth):
             raise PageError(
                 f"the page's elements are nested more than {limits.max_depth:,} deep; --max-nesting raises the limit"
             )
-    if _may_hold_form_feed(page, document):
-        _space_form_feeds(document)
+    if unwanted.may_be_in(page, (document.encoding or "").upper()):
+        _mend_characters(document)
     if ignore and document.root is not None:
+        if "template" in ignore:
+            _open_templates(document)
         document.root.strip_tags(",".join(map(_type_selector, ignore))).normalize()
     return document
 
@@ -78,21 +128,35 @@ def _type_selector(tag: str) -> str:
     return "".join(f"\\{ord(character):06x}" for character in tag)
 
 
-def _may_hold_form_feed(page: bytes | str, document: turbohtml.Document) -> bool:
-    if isinstance(page, str):
-        return "\f" in page or bool(re.search(_FORM_FEED_REFERENCE, page))
-    if b"\f" in page or (document.encoding or "").upper().startswith("UTF-16"):
+def _open_templates(document: turbohtml.Document) -> None:
+    """Makes each template's content its children."""
+    for template in document.select("template"):
+        if len(template) and isinstance(content := template[0], turbohtml.DocumentFragment):
+            children = [*content]
+            template.clear()
+            template.extend(children)
+
+
+def _has_surrogate(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
         return True
-    return bool(re.search(_FORM_FEED_REFERENCE.encode(), page))
+    return False
 
 
-def _space_form_feeds(document: turbohtml.Document) -> None:
-    """A form feed is white space that XML cannot hold. Dropping it would join two words."""
-    for node in document.descendants:
-        if isinstance(node, turbohtml.Text):
-            if "\f" in node.data:
-                node.data = node.data.replace("\f", " ")
+def _mend_characters(document: turbohtml.Document) -> None:
+    """Drops what XML cannot hold. A form feed becomes a space, since dropping it would join two words."""
+
+    def mended(text: str) -> str:
+        return NOT_XML.sub("", text.replace("\f", " "))
+
+    for node in [*document.descendants]:
+        if isinstance(node, turbohtml.Text) and NOT_XML.search(node.data):
+            node.data = mended(node.data)
+            if not node.data:
+                node.extract()
         elif isinstance(node, turbohtml.Element):
             for name in list(node.attrs):
-                if "\f" in (value := node.attr(name) or ""):
-                    node.attrs[name] = value.replace("\f", " ")
+                if NOT_XML.search(value := node.attr(name) or ""):
+                    node.attrs[name] = mended(value)

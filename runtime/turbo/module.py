@@ -1,0 +1,198 @@
+"""Writes a program as a Python module: a function for each pattern with children, which adds them to the raw tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from elog2xslt.backends import raw
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.graphs import reachable
+from elog2xslt.compiler.analysis.parents import specialised
+from elog2xslt.compiler.analysis.shapes import attribute_names
+from elog2xslt.runtime.turbo.code import Clause, Names, Shape, Unsupported, nested
+from elog2xslt.runtime.turbo.rules import Body, Frame, Place, Variable, text_of
+
+_PARAMETERS = "(source, parent, page, omitted)"
+
+
+@dataclass(frozen=True)
+class _Targets:
+    """Statements, and then clauses that give `target` each value in turn."""
+
+    target: Variable
+    clauses: list[Clause]
+    statements: tuple[str, ...] = ()
+
+
+class Module:
+    """Raises `Unsupported` for a program that it cannot express."""
+
+    def __init__(self, program: ir.Program) -> None:
+        self.program = program
+        self.names = Names()
+        self._functions: dict[tuple[str, Shape], str] = {}
+        self._pending: list[tuple[str, Shape]] = []
+        self._leads_to: dict[str, list[str]] = {}
+        for rule in program.rules:
+            self._leads_to.setdefault(rule.parent, []).extend([] if rule.link else [rule.head])
+        self._under_omit = {*reachable(self._leads_to, [name for name, each in program.patterns.items() if each.omit])}
+        self.entries = {entry: self.names.fresh("entry") for entry in program.entries}
+        """The function for each entry."""
+        lines = [
+            line for entry, name in self.entries.items() for line in self._function(name, ir.ROOT, "string", entry)
+        ]
+        while self._pending:
+            parent, shape = self._pending.pop()
+            lines += self._function(self._functions[parent, shape], parent, shape)
+        self.source = "\n".join(lines)
+
+    def _function(self, name: str, parent: str, shape: Shape, entry: str = ir.START) -> list[str]:
+        # Where the parent's string ends is not known here, so it has no place as a target.
+        source = Variable("source", shape, Place("None", "") if shape == "string" else None)
+        frame = Frame(self.names, source, parent in self._under_omit, {}, {})
+        children = self._children(parent, entry)
+        lines = [*self._specialised(frame, children)]
+        for child in self.program.entries[entry].shown if parent == ir.ROOT else children:
+            pattern, rules = self.program.patterns[child], children.get(child, ())
+            if child in frame.siblings:
+                lines += self._instances(frame, pattern, self._each(frame.siblings[child], ()))
+            elif own := [rule for rule in rules if not rule.link]:
+                lines += self._instances(frame, pattern, self._targets(frame, pattern, own))
+            lines += self._links(frame, [rule for rule in rules if rule.link])
+        return [f"def {name}{_PARAMETERS}:", *(f"    {line}" for line in lines or ["pass"]), ""]
+
+    def _children(self, parent: str, entry: str) -> Mapping[str, tuple[ir.Rule, ...]]:
+        def applies(rule: ir.Rule) -> bool:
+            if rule.link:
+                return entry == ir.START
+            return self.program.patterns[rule.head].kind != "document" or rule.head in documents
+
+        documents = self.program.entries[entry].documents
+        return {name: tuple(filter(applies, rules)) for name, rules in self.program.children(parent).items()}
+
+    def _specialised(self, frame: Frame, children: Mapping[str, tuple[ir.Rule, ...]]) -> Iterator[str]:
+        """Lists the targets of the patterns that others specialise."""
+        bases = {specialised(rule) for rules in children.values() for rule in rules}
+        for stratum in self.program.strata if bases - {None} else ():
+            for pattern in (self.program.patterns[name] for name in stratum.patterns if name in bases):
+                if pattern.kind == "string" or stratum.recursion == "references":
+                    raise Unsupported(f"a specialisation of `{pattern.name}`")
+                name = self.names.fresh("targets")
+                shape: Shape = "document"
+                yield f"{name} = []"
+                if own := [rule for rule in children.get(pattern.name, ()) if not rule.link]:
+                    found = self._targets(frame, pattern, own)
+                    yield from (*found.statements, *nested(found.clauses, [f"{name}.append({found.target.code})"]))
+                    shape = found.target.shape
+                frame.siblings[pattern.name] = Variable(name, shape)
+
+    def _body(self, frame: Frame, rule: ir.Rule, *, as_string: bool) -> tuple[Body, Variable, bool]:
+        """The loops, the target, and whether that is a whole tree."""
+        body = Body(frame, {rule.source: frame.source})
+        match rule.body:
+            case [ir.Select(_, target, path)] if rule.range == (1, 1) and target == rule.target and not rule.link:
+                body.variables[target] = body.select(frame.source, path, first_only=not path.selects_attributes)
+            case atoms:
+                body.add(atoms, rule.target)
+        found = body.variables[rule.target]
+        is_recursive = not rule.link and rule.parent in reachable(self._leads_to, [rule.head])
+        if is_recursive and (as_string or not found.descends):
+            raise Unsupported("recursion that does not lead down the page")
+        return body, body.as_string(found) if as_string else found, found.shape != "string"
+
+    def _targets(self, frame: Frame, pattern: ir.Pattern, rules: list[ir.Rule]) -> _Targets:
+        statements: list[str] = []
+        lists, targets, whole_trees = [], [], []
+        is_lone = len(rules) == 1 and pattern.minimise != "all"
+        for rule in rules:
+            body, target, is_tree = self._body(frame, rule, as_string=pattern.kind == "string")
+            if is_lone and body.is_in_order(target) and (not rule.range or (rule.range == (1, 1) and not body.loops)):
+                return _Targets(target, body.clauses)
+            name = self.names.fresh("found")
+            statements += _listed(name, body, target, with_places=not is_lone)
+            statements += [f"{name} = in_range({name}, {rule.range})"] if rule.range else []
+            lists.append(name)
+            targets.append(target)
+            whole_trees.append(is_tree)
+        if not is_lone:
+            _check_comparable(targets, minimises=pattern.minimise != "none")
+            united = f"page.united([{', '.join(lists)}], {tuple(whole_trees)}, {pattern.minimise!r}, source)"
+            statements.append(f"{lists[0]} = {united}")
+        each = self._each(Variable(lists[0], targets[0].shape), tuple(statements))
+        return replace(each, target=replace(each.target, code=f"{each.target.code}[-1]"))
+
+    def _each(self, targets: Variable, statements: tuple[str, ...]) -> _Targets:
+        name = self.names.fresh("each")
+        return _Targets(Variable(name, targets.shape), [Clause("for", targets.code, name)], statements)
+
+    def _instances(self, frame: Frame, pattern: ir.Pattern, found: _Targets) -> list[str]:
+        target, omits = found.target, pattern.name in self._under_omit
+        lines = []
+        if pattern.absolute and target.shape == "string":
+            lines.append(f"address = resolve({target.code}, page.base)")
+            target = Variable("address", "string")
+        omitted = "omitted"
+        if pattern.omit and target.shape != "string":
+            body = Body(replace(frame, known={}), {})
+            sets = ", ".join(f"*{body.nodes(target, path).code}" for path in pattern.omit)
+            lines += nested(body.clauses, [f"left_out = {{{sets}}}"])
+            lines.append("omitted_here = (*omitted, left_out) if left_out else omitted")
+            omitted = "omitted_here"
+        lines.append(f"instance = add(parent, {raw.tag(pattern)!r})")
+        lines += self._attributes(replace(frame, omits=omits, known={}), pattern, target)
+        if self.program.text_role(pattern.name):
+            lines.append(f"instance.text = {text_of(target, omitted if omits else '')}")
+        if self.program.children(pattern.name):
+            lines.append(f"{self._function_for(pattern, target.shape)}({target.code}, instance, page, {omitted})")
+        return [*found.statements, *nested(found.clauses, lines)]
+
+    def _attributes(self, frame: Frame, pattern: ir.Pattern, target: Variable) -> Iterator[str]:
+        if pattern.hidden:
+            return
+        for name, key in zip(pattern.attributes, attribute_names(pattern), strict=False):
+            if name == ir.ELEMENT_TEXT and pattern.omit:
+                raise Unsupported("@omit with `elementtext` as an attribute")
+            body = Body(frame, {})
+            if name == "url" and target.shape == "document":
+                yield f"if page.url: instance.set({key!r}, page.url)"
+            elif target.shape != "string" and (value := body.attribute(target, name)):
+                yield from nested(body.clauses, [f"if {value.code} is not None: instance.set({key!r}, {value.code})"])
+        yield from (f"instance.set({key!r}, {text!r})" for key, text in pattern.constants)
+
+    def _function_for(self, pattern: ir.Pattern, shape: Shape) -> str:
+        if (pattern.name, shape) not in self._functions:
+            self._functions[pattern.name, shape] = f"below_{raw.tag(pattern)}_{shape}"
+            self._pending.append((pattern.name, shape))
+        return self._functions[pattern.name, shape]
+
+    def _links(self, frame: Frame, rules: list[ir.Rule]) -> Iterator[str]:
+        lists = []
+        for rule in rules:
+            if rule.form:
+                raise Unsupported("`submitForm`")
+            body, target, _ = self._body(frame, rule, as_string=True)
+            name = self.names.fresh("found")
+            yield from _listed(name, body, target, with_places=len(rules) > 1)
+            lists.append(f"({rule.link!r}, {rule.range}, {name})")
+        if lists:
+            yield f"for entry, address in page.links([{', '.join(lists)}], source):"
+            yield f"    add(parent, {raw.LINK!r}, {{{raw.ENTRY!r}: entry, {raw.URL!r}: address}})"
+
+
+def _listed(name: str, body: Body, target: Variable, *, with_places: bool) -> list[str]:
+    """Statements that list a rule's targets in page order, as `targets.Found` or, if places are needless, 1-tuples."""
+    in_order = body.is_in_order(target)
+    place = target.place if target.shape == "string" else Place(target.code, "0")
+    if (with_places or not in_order) and not (place and place.end):
+        raise Unsupported("several rules that pass their parent's string on")
+    item = f"({place}, {target.code})" if with_places or not in_order else f"({target.code},)"
+    lines = [f"{name} = []", *nested(body.clauses, [f"{name}.append({item})"])]
+    return lines if in_order else [*lines, f"if len({name}) > 1: {name} = page.in_order({name}, source)"]
+
+
+def _check_comparable(targets: list[Variable], *, minimises: bool) -> None:
+    if len({target.shape for target in targets}) > 1:
+        raise Unsupported("a pattern whose rules give different kinds of node")
+    if minimises and any(each.shape == "region" or (each.place and each.place.in_region) for each in targets):
+        raise Unsupported("minimisation of regions")

@@ -1,0 +1,148 @@
+"""What generated code calls to read turbohtml's tree: texts, leaves and regions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Set
+
+from turbohtml import Document, Element, Node, Text
+
+from elog2xslt.compiler import html
+
+Region = tuple[Node, ...]
+Tree = Node | Region
+Omitted = tuple[Set[Node], ...]
+"""A set for each instance above that has `@omit`."""
+
+_BLANK = " \t\r\n\u00a0"
+_BLANKS = re.compile(f"[{_BLANK}]+")
+# `str.split` takes these for white space too.
+_has_other_space = re.compile("[\x85\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]").search
+_BREAKING = frozenset((*html.BLOCKS, "br"))
+_UNSEEN = ",".join(html.UNSEEN)
+_NOT_INLINE = ",".join((*sorted(_BREAKING), *html.UNSEEN))
+_LINE_BREAK = "\0"
+
+
+class UnusualPage(Exception):
+    """The page needs what the generated code leaves out, so another engine reads it."""
+
+
+def spaced(text: str) -> str:
+    if text.isascii() or not _has_other_space(text):
+        return " ".join(text.split())
+    return _BLANKS.sub(" ", text).strip(" ")
+
+
+def element_text(element: Element) -> str:
+    text = element.text if element.select_one(_NOT_INLINE) is None else _joined(element, (), " ")
+    return " ".join(text.split()) if text.isascii() else spaced(text)
+
+
+def tree_text(tree: Tree, omitted: Omitted) -> str:
+    return spaced(_visible(tree, omitted, " "))
+
+
+def lines(tree: Tree, omitted: Omitted) -> Iterator[tuple[int, str]]:
+    """Each line, with its offset in the tree's text."""
+    start = 0
+    for line in filter(None, map(spaced, _visible(tree, omitted, _LINE_BREAK).split(_LINE_BREAK))):
+        yield start, line
+        start += len(line) + 1
+
+
+def _visible(tree: Tree, omitted: Omitted, line_break: str) -> str:
+    if isinstance(tree, Document):
+        body = tree.select_one(":root > body")
+        return "" if body is None else _visible(body, omitted, line_break)
+    if omitted:
+        around = [*tree[0].ancestors] if isinstance(tree, tuple) else [tree, *tree.ancestors]
+        if not all(nodes.isdisjoint(around) for nodes in omitted):
+            return ""
+    return tree.data if isinstance(tree, Text) else _joined(tree, omitted, line_break)
+
+
+def _joined(nodes: Iterable[Node], omitted: Omitted, line_break: str) -> str:
+    pieces = []
+    open_elements = [(iter(nodes), "")]
+    while open_elements:
+        for node in open_elements[-1][0]:
+            if omitted and any(node in left_out for left_out in omitted):
+                continue
+            if type(node) is Text:
+                pieces.append(node.data)
+            elif type(node) is Element and (tag := node.tag) not in html.UNSEEN:
+                edge = line_break if tag in _BREAKING else ""
+                pieces.append(edge)
+                open_elements.append((iter(node), edge))
+                break
+        else:
+            pieces.append(open_elements.pop()[1])
+    return "".join(pieces)
+
+
+def leaves(nodes: Iterable[Node]) -> list[Text]:
+    return [node for node in nodes if type(node) is Text and node.data.strip(_BLANK) and _is_seen(node)]
+
+
+def _is_seen(text: Text) -> bool:
+    return isinstance(parent := text.parent, Element) and parent.closest(_UNSEEN) is None
+
+
+def inside(tree: Tree) -> Iterator[Node]:
+    """In page order."""
+    if not isinstance(tree, tuple):
+        return tree.descendants
+    return (node for member in tree for node in (member, *member.descendants))
+
+
+def child_leaves(elements: list[Element]) -> list[Text]:
+    """In page order, though the elements may nest."""
+    parents = set(elements)
+    return [leaf for leaf in leaves_below(elements) if leaf.parent in parents]
+
+
+def leaves_below(elements: list[Element]) -> list[Text]:
+    """In page order and once each, though the elements may nest."""
+    found: list[Node] = []
+    passed: set[Node] = set()
+    for element in elements:
+        if element not in passed:
+            below = [*element.descendants]
+            found += below
+            passed.update(below)
+    return leaves(found)
+
+
+def select_among(members: Iterable[Node], itself: str, below: str) -> list[Element]:
+    found = []
+    for member in members:
+        if type(member) is Element:
+            if itself and member.matches(itself):
+                found.append(member)
+            if below:
+                found += member.select(below)
+    return found
+
+
+def next_element(node: Node) -> list[Element]:
+    return next(([sibling] for sibling in node.next_siblings if type(sibling) is Element), [])
+
+
+def only_elements(found: list[Node]) -> list[Node]:
+    if found and type(found[0]) is not Element:
+        raise UnusualPage
+    return found
+
+
+def groups(heads: list[Node], stops: list[Node], last_of_scope: Node | None) -> list[Region]:
+    bounds = {*heads, *stops}
+    regions = []
+    for head in heads:
+        run = [head]
+        for sibling in head.next_siblings:
+            if sibling in bounds or run[-1] is last_of_scope:
+                break
+            run.append(sibling)
+        regions.append(tuple(run))
+    return regions

@@ -1,0 +1,156 @@
+"""Writes Elog paths and `css()` as selectors that mean the same to turbohtml.
+
+The page has no `tr` directly in a `table`, as no browser's has, so nothing is written here for an implied `tbody`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from elog2xslt.compiler import html, ir
+from elog2xslt.runtime.turbo.code import Unsupported
+
+Scope = Literal["document", "element", "member", "sibling"]
+"""A member of a region, or a sibling that `+` or `~` leads to, is itself the first that a step may select."""
+
+_ROW_GROUP = f":is({','.join(html.ROW_GROUPS)})"
+# Row groups and `.*.` each double a selector's length.
+_LONGEST = 20_000
+
+
+@dataclass(frozen=True)
+class Query:
+    below: str
+    """For `select`; empty if nothing below the scope can match."""
+    itself: str = ""
+    """For `matches`, on a member."""
+
+
+def name(folded: str) -> str:
+    """The name of an element or attribute, if turbohtml knows it by that name everywhere."""
+    if len(html.spellings(folded)) > 1 or folded.startswith("xml") or not re.fullmatch("[!-~]+", folded):
+        raise Unsupported(f"the name `{folded}`")
+    return folded
+
+
+def identifier(folded: str) -> str:
+    return re.sub(r"^[^a-z]|[^a-z0-9_-]", _escaped, name(folded))
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return f"\\{ord(character[0]):x} "
+
+
+def for_css(selectors: Sequence[ir.Selector], scope: Scope) -> Query:
+    below: list[str] = []
+    itself: list[str] = []
+    is_selectable = scope in ("member", "sibling")
+    for first, *rest in selectors:
+        if is_selectable and rest and rest[0].combinator in "+~":
+            raise Unsupported("a selector that leads from one member of a region to another")
+        starts = _first_step(scope, first.combinator, first.name, _compound(first))
+        if is_selectable and rest:
+            starts.append(f":scope:is({_compound(first)})")
+        elif is_selectable:
+            itself.append(_compound(first))
+        below += _chain(starts, rest)
+    return Query(",".join(below), ",".join(itself))
+
+
+def for_steps(steps: Sequence[ir.ElogStep], scope: Scope) -> Query:
+    """For steps that all name elements."""
+    first, *rest = steps
+    tag = identifier(first.name)
+    if scope == "document":
+        chains = _step([":root"], first, may_nest=False)
+    elif scope == "element":
+        chains = _step([":scope"], first, may_nest=False)
+    elif first.axis == "outermost":
+        chains = _step([f":scope:not({tag})"], first, may_nest=False)
+    else:
+        chains = _first_step(scope, ">" if first.axis == "child" else " ", first.name, tag)
+    if scope == "member" and rest:
+        chains.append(f":scope:is({tag})")
+    for index, step in enumerate(rest, 1):
+        chains = _step(chains, step, may_nest=may_nest(steps[:index]))
+    return Query(",".join(chains), tag if scope == "member" and not rest else "")
+
+
+def may_nest(steps: Iterable[ir.ElogStep]) -> bool:
+    """Whether one node that the steps select can be inside another."""
+    return any(step.axis == "descendant" for step in steps)
+
+
+def _first_step(scope: Scope, combinator: str, tag: str | None, compound: str) -> list[str]:
+    """The ways to the first compound, other than by being the member itself."""
+    if combinator in "+~":
+        raise Unsupported("a selector that starts at a sibling")
+    if scope == "document":
+        return [compound if combinator == " " else f"{compound}:root"]
+    if scope == "element" or combinator == " ":
+        return _joined([":scope"], combinator, tag, compound)
+    return [f":scope:is(table > {_ROW_GROUP}) > {compound}"] if tag == "tr" and scope == "member" else []
+
+
+def _step(chains: list[str], step: ir.ElogStep, *, may_nest: bool) -> list[str]:
+    tag = identifier(step.name)
+    if step.axis != "outermost":
+        return _joined(chains, ">" if step.axis == "child" else " ", step.name, tag)
+    if may_nest:
+        raise Unsupported("`.*.` after `.**.`")
+    return _short([f"{chain} {tag}:not({chain} {tag} {tag})" for chain in chains])
+
+
+def _chain(chains: list[str], compounds: Iterable[ir.Compound]) -> list[str]:
+    for compound in compounds:
+        chains = _joined(chains, compound.combinator, compound.name, _compound(compound))
+    return chains
+
+
+def _joined(chains: list[str], combinator: str, tag: str | None, compound: str) -> list[str]:
+    joined = [f"{chain}{combinator}{compound}" for chain in chains]
+    if combinator == ">" and tag == "tr":
+        joined += [f"{chain}:is(table)>{_ROW_GROUP}>{compound}" for chain in chains]
+    return _short(joined)
+
+
+def _short(chains: list[str]) -> list[str]:
+    if sum(map(len, chains)) > _LONGEST:
+        raise Unsupported("a very long path")
+    return chains
+
+
+def _compound(compound: ir.Compound) -> str:
+    return (identifier(compound.name) if compound.name else "*") + "".join(map(_test, compound.tests))
+
+
+def _test(test: ir.CssTest) -> str:
+    match test:
+        case ir.AttributeTest(attribute, ""):
+            return f"[{identifier(attribute)}]"
+        case ir.AttributeTest(attribute, operator, value, ignore_case):
+            # Not `.name` or `#name`, which ignore case on a page with no DOCTYPE.
+            written = re.sub(r'["\\\x00-\x1f]', _escaped, value)
+            return f'[{identifier(attribute)}{operator}"{written}" {"i" if ignore_case else "s"}]'
+        case ir.Nth(step, offset, from_end, tag):
+            return f":nth-{'last-' * from_end}{'of-type' if tag else 'child'}({step}n{offset:+})"
+        case ir.AnyOf(selectors, negated):
+            chains = (chain for first, *rest in selectors for chain in _chain([_compound(first)], rest))
+            return f":{'not' if negated else 'is'}({','.join(chains)})"
+        case ir.Has(selectors):
+            return f":is({','.join(way for selector in selectors for way in _has(selector))})"
+        case ir.Structural("root"):
+            return ":root"
+    raise Unsupported("`:empty`")  # turbohtml lets an empty element hold white space.
+
+
+def _has(selector: ir.Selector) -> list[str]:
+    first, *rest = selector
+    start = _compound(first)
+    ways = [f":has({','.join(_chain([first.combinator + start], rest))})"]
+    if first.combinator == ">" and first.name == "tr":
+        ways.append(f"table:has({','.join(_chain([f'>{_ROW_GROUP}>{start}'], rest))})")
+    return ways

@@ -1,0 +1,193 @@
+"""Random wrappers and pages, aimed at where turbohtml's tree, selectors and XPath differ from the evaluator's."""
+
+from elog2xslt.compiler.diagnostics import WrapperError
+from elog2xslt.compiler.frontend import compile_text
+
+TAGS = ["div", "div", "div", "p", "a", "a", "b", "b", "td", "tr", "table", "tbody", "template", "svg", "script", "o:p"]
+ATTRIBUTES = ["class", "class", "href", "id", "type", ":src", "xlink:href"]
+VALUES = ["a", "a", "b", "A", "a b", "", "a-b", "1", "a\tb"]
+TEXTS = [
+    *["a", "a", "b", "1", "12 3.5", "a b", " ", "\n", "\u00a0", "\u2003", "é", "😀", "&amp;", "&#13;", "$5", "\x85"],
+    *["<br>", "<!--c-->", "<?pi x?>"],
+]
+DIRT = ["\x01", "\f", "&#1;", "&#x0C;", "&#xFFFE;", "\uffff", "\x1c", "\x00"]
+REGEXES = ["a", r"\d+", r"\w", ".+", "[ab]*", "^.", r"\S+$", "(?P<{}>a|b) ?", r"(?P<{}>\d)?\w", "(?P<{}>a*)[b1]"]
+XPATHS = [
+    *["*", "a", ".//a", "//b", "..", "../*", "*[1]", "*[last()]", "a | b", ".//*[@class = 'a']", "ancestor::div[1]"],
+    *["following-sibling::*[1]", "preceding-sibling::*[2]", "ancestor-or-self::*", "preceding::a[1]", "following::b"],
+    *["*[text() = 'a']", "*[contains(., 'a')]", ".//*[normalize-space() = 'a']", "(.//a)[2]", "*[count(*) > 1]"],
+    *["*[position() mod 2 = 1]", "*[not(@href)]", "*[. = $S/*]", ".//*[string-length() = 1]", "template/*", "/*/*"],
+    *["*[starts-with(@class, 'a')]", ".//a/..", "*[text()[2]]", "*[@class != ../@class]", "descendant::*[2]", "."],
+]
+ATTRIBUTE_XPATHS = ["@class", ".//@href", "*/@id", "../@class", "//a/@href"]
+STRING_XPATHS = [
+    *[".", "@class", "count(*)", "text()", "normalize-space()", "concat(@id, '-', *)", "substring(., 2, 2)", "*[2]"],
+    *["translate(., 'ab😀', 'X')", "substring-after(., 'a')", "following-sibling::text()[1]", "ancestor::*/@id"],
+]
+PSEUDO_CLASSES = [":first-child", ":last-child", ":nth-child(2n+1)", ":nth-last-child(-n+2)", ":root", ":link"]
+
+
+def page(random):
+    dirt = DIRT if random.random() < 0.3 else []
+
+    def attributes():
+        names = random.sample(ATTRIBUTES, random.choice([0, 1, 2, 3]))
+        return "".join(f' {name}="{random.choice(VALUES)}{random.choice(["", "", *dirt[:3]])}"' for name in names)
+
+    def table(depth):
+        def cell():
+            span = random.choice(["", "", "", " colspan=2", " rowspan=2", " rowspan=0", " colspan=' 03x'"])
+            return f"<{random.choice(['td', 'td', 'th'])}{span}{attributes()}>{random.choice([*'ab', nodes(depth)])}"
+
+        def row():
+            group = random.choice(["", "", "", "<thead>", "<tbody>"])
+            return f"{group}<tr{attributes()}>{''.join(cell() for _ in range(random.randint(1, 3)))}"
+
+        return "".join(row() for _ in range(random.randint(1, 4)))
+
+    def node(depth):
+        if depth <= 0 or random.random() < 0.35:
+            return random.choice(TEXTS + dirt)
+        tag = random.choice(TAGS)
+        content = table(depth - 2) if tag == "table" else nodes(depth - 1)
+        return f"<{tag}{attributes()}>{content}" + f"</{tag}>" * (random.random() < 0.95)
+
+    def nodes(depth):
+        return "".join(node(depth) for _ in range(random.randint(1, 4)))
+
+    start = random.choice(["", "<!doctype html>", "<!--c--><base href=/x/>", "<body class=a id=b>"])
+    text = start + nodes(4) + nodes(4)
+    return text if random.random() < 0.3 else text.encode(random.choice(["utf-8", "utf-8", "utf-8", "utf-16"]))
+
+
+def _name(name):
+    return name.replace(":", "\\:")
+
+
+def _compound(random, depth):
+    tag = random.choice([*TAGS, "*", "*", "*", "*", "*", "*"])
+    attribute, value = _name(random.choice(ATTRIBUTES)), random.choice(VALUES)
+    tests = [
+        *[".a", ".a", "#a", f"[{attribute}]", random.choice(PSEUDO_CLASSES), ":nth-of-type(2)" * (tag != "*")],
+        f"[{attribute}{random.choice(['=', '~=', '|=', '^=', '$=', '*='])}'{value}'{random.choice(['', ' i'])}]",
+    ]
+    if depth and random.random() < 0.15:
+        function = random.choice(["not", "is", "has"])
+        return f"{_name(tag)}:{function}({_selectors(random, depth - 1, relative=function == 'has')})"
+    return _name(tag) + random.choice(tests) * (random.random() < 0.3)
+
+
+def _selectors(random, depth=2, relative=True):
+    def selector():
+        start = random.choice(["", "", "", "", "> ", "> ", "+ ", "~ "]) * relative
+        steps = [random.choice([" ", " ", " > ", " > ", " + ", " ~ "]) + _compound(random, depth) for _ in range(2)]
+        return start + _compound(random, depth) + "".join(steps[: random.choice([0, 0, 0, 1, 1, 2])])
+
+    return ", ".join(selector() for _ in range(random.choice([1, 1, 1, 2])))
+
+
+def path(random, variable="_"):
+    kind = random.random()
+    if kind < 0.4:
+        route = f'css("{_selectors(random)}")'
+    elif kind < 0.8:
+        names = [random.choice(TAGS) for _ in range(random.choice([1, 1, 1, 2, 2, 3]))]
+        names[-1] = random.choice([names[-1]] * 4 + ["content"])
+        route = "".join(random.choice([".", ".*.", ".*.", ".**."]) + name for name in names)
+    else:
+        route = random.choice([f'xpath("{random.choice(XPATHS)}")'] * 4 + ["."])
+    if random.random() < 0.8:
+        return route
+    name = random.choice([*ATTRIBUTES, "elementtext", "elementtext", "font-weight"])
+    mode = random.choice(["exact", "substr", "word", "regex", "regvar"])
+    value = random.choice(REGEXES).format(variable if variable != "_" else "Z") if "reg" in mode else "a"
+    return f'({route}, [({name}, "{value}", {mode})])'
+
+
+def _from_tree(random, source, target, kind):
+    def some_path():
+        return path(random)
+
+    trees = [*[lambda: f"subelem({source}, {some_path()}, {target})"] * 8]
+    trees += [
+        lambda: f"subgroup({source}, {some_path()}, {random.choice(['', some_path() + ', '])}{target})",
+        lambda: f'subelem({source}, .**.tr, R{target}), subcell(R{target}, "{random.choice("ab")}", {target})',
+    ]
+    strings = [
+        lambda: f"subatt({source}, {random.choice(ATTRIBUTES)}, {target})",
+        lambda: f"subatt({source}, {some_path()}, {random.choice(ATTRIBUTES)}, {target})",
+        lambda: f'subelem({source}, xpath("{random.choice(ATTRIBUTE_XPATHS)}"), {target})',
+        lambda: f'subvalue({source}, xpath("{random.choice(STRING_XPATHS)}"), {target})',
+        lambda: f"subline({source}, {target})",
+        lambda: _from_text(random, source, target),
+        lambda: _from_text(random, source, target),
+    ]
+    return random.choice(trees if kind == "tree" else strings)()
+
+
+def _from_text(random, source, target):
+    if random.random() < 0.15:
+        return random.choice([f"isNumber({source}, {target})", f"pageUrl({source}, {target})"])
+    return f'subtext({source}, "{random.choice(REGEXES).format(target)}", {target})'
+
+
+def _condition(random, variable, kind):
+    on_text = [f'matches({variable}, "{random.choice(REGEXES[:7])}")', f'{variable} != "a"', f"{variable} > 1"]
+    on_text += [f"{variable} = S", f"isNumber({variable})"]
+    on_tree = [
+        f"contains({variable}, {path(random)})",
+        f'subatt({variable}, class, C), C = "a"',
+        f"subelem(S, {path(random)}, {variable})",
+    ]
+    atom = random.choice(on_text + on_tree * 3 * (kind == "tree"))
+    return f"not ({atom})" if random.random() < 0.4 else atom
+
+
+def _body(random, parent_kind, kind):
+    if parent_kind == "string":
+        atoms = [_from_text(random, "S", "X")]
+    elif random.random() < 0.7:
+        atoms = [_from_tree(random, "S", "X", kind)]
+    else:
+        atoms = [_from_tree(random, "S", "Y", "tree"), _from_tree(random, "Y", "X", kind)]
+    atoms += [_condition(random, "X", kind if parent_kind == "tree" else "string")] * (random.random() < 0.25)
+    return ", ".join(atoms) + random.choice([""] * 10 + [" [1]", " [1]", " [2,-1]", " [-2,3]", " [-1]", " [-9,-2]"])
+
+
+def wrapper(random):
+    kinds, lines = {"page": "tree"}, []
+    for name in "pqrs"[: random.randint(1, 4)]:
+        parent = random.choice([*kinds, *list(kinds)[1:] * 3])
+        kind = "tree" if kinds[parent] == "tree" and random.random() < (0.9 if name == "p" else 0.5) else "string"
+        for _ in range(random.choice([1, 1, 1, 2])):
+            own_kind = "tree" if kinds[parent] == "tree" and random.random() < 0.1 and lines else kind
+            lines.append(f"{name}(S, X) <- {parent}(_, S), {_body(random, kinds[parent], own_kind)}.")
+            kind = "string" if "string" in (kind, own_kind) else kind
+        extras = [f"@hide {name}.", f"@minimal {name}.", f"@nested {name}.", f"@text {name}."]
+        if kind == "tree":
+            extras += [
+                f"@omit {name} {path(random)}.",
+                f"@attributes {name} class, href.",
+                f"{name}(S, X) <- {name}(_, S), subelem(S, {path(random)}, X).",
+                f"{name}2(S, X) <- {name}(S, X), {_condition(random, 'X', kind)}.",
+            ]
+        else:
+            extras += [f"@absolute {name}.", f"{name}2(S, X) <- {name}(_, S), getDocument(S, X)."]
+        extras += [f"page(S, X) <- {parent}(_, S), subatt(S, .**.a, href, U), getDocument(U, X) [1,2]."]
+        lines += random.sample(extras, random.choice([0, 0, 1, 2]))
+        kinds[name] = kind
+    lines += [f"@ignore {random.choice(['b', 'a', 'tbody', 'template'])}."] * (random.random() < 0.1)
+    return "\n".join(lines)
+
+
+def program(random):
+    while True:
+        try:
+            return compile_text(wrapper(random))
+        except WrapperError:
+            continue
+
+
+def outline(element):
+    """A raw tree of either library as plain values."""
+    return element.tag, list(element.items()), element.text or "", [outline(child) for child in element]
