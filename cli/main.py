@@ -14,7 +14,10 @@ from elog2xslt.compiler.diagnostics import Error
 COMMANDS = (
     "run",
     "compile",
+    "bundle",
     "check",
+    "build",
+    "learn",
     "schema",
     "graph",
     "convert",

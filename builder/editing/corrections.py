@@ -1,0 +1,158 @@
+"""Lixto's corrections: a wrong match narrows the filter that found it, and a missed one adds a filter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from elog2xslt.builder.editing.pointing import like
+from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside, tree_of
+from elog2xslt.builder.editing.selections import selection, with_named_node
+from elog2xslt.builder.editing.text import EditError, WrapperText, head_variables, unused_variable, with_variables
+from elog2xslt.builder.editing.trees import has_tree
+from elog2xslt.builder.synthesis import Filter, filters, group_filters
+from elog2xslt.builder.synthesis.spelling import literal
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.elog import terms
+from elog2xslt.compiler.elog.strings import quote_regex
+from elog2xslt.runtime.evaluator.css import words
+from elog2xslt.runtime.evaluator.instances import Instance
+from elog2xslt.runtime.evaluator.nodes import Node
+from elog2xslt.runtime.evaluator.values import text_of
+
+_CONDITIONS = ("contains", "notcontains", "before", "after", "notbefore", "notafter")
+_MOST_EXAMPLES = 30
+_MOST_TRIED = 4
+
+
+def without_match(scene: Scene, pattern: str, order: int) -> Outcome:
+    wrong = scene.node(order)
+    if not any(_node(instance) is wrong for instance in scene.instances(pattern)):
+        raise EditError(f"That is no match of `{pattern}`.")
+    while instance := next((each for each in scene.instances(pattern) if _node(each).order == order), None):
+        scene = _narrowed(scene, min(instance.rules, key=lambda rule: rule.span.start), instance)
+    return Outcome(scene.text, pattern)
+
+
+def with_match(scene: Scene, pattern: str, order: int) -> Outcome:
+    found = [_node(instance) for instance in scene.instances(pattern)]
+    missed = like(scene.node(order), found[:_MOST_EXAMPLES]) if found else scene.node(order)
+    rules = [rule for rule in scene.pattern(pattern).rules if rule.parent != ir.ROOT and not rule.link]
+    rule = next((each for each in rules if any(is_inside(missed, tree) for tree in scene.trees(each.parent))), None)
+    if rule is None:
+        raise EditError(f"Point at something inside an instance of the pattern above `{pattern}`.")
+    number = _number(scene, rule)
+    if has_tree(scene.text.rule(number)):
+        raise EditError("A tree pattern found the others. Edit it, and make optional what this one lacks.")
+    parents = scene.trees(rule.parent)
+    find = group_filters if _groups(rule) else filters
+    options = find(scene.sample, parents, [missed], found[:_MOST_EXAMPLES]) or find(scene.sample, parents, [missed])
+    served = {_place(instance.parent) for instance in scene.instances(pattern) if instance.parent}
+    known = {node.order for node in found}
+    trials: list[tuple[int, Scene]] = []
+    for option in options[:_MOST_TRIED]:
+        text = scene.text.with_rule(_variant(scene.text, number, option), scene.text.rules_of(pattern)[-1])
+        trial = scene.trying(text)
+        added = [each for each in trial.instances(pattern) if _place(each) not in known]
+        if any(_node(each).order == missed.order for each in added):
+            # Where there are many parents, one that had its match is not likely to have lacked another.
+            unwanted = [each for each in added if len(parents) > 1 and each.parent and _place(each.parent) in served]
+            trials.append((len(unwanted), trial))
+    if not trials:
+        raise EditError(f"`{pattern}` reads nothing from this element. Point at another, or loosen its regex.")
+    return Outcome(min(trials, key=lambda each: each[0])[1].text, pattern)
+
+
+def _node(instance: Instance) -> Node:
+    return tree_of(instance.target).first
+
+
+def _place(instance: Instance) -> int:
+    return _node(instance).order
+
+
+def _groups(rule: ir.Rule) -> bool:
+    return any(isinstance(atom, ir.Group) for atom in rule.body)
+
+
+def _number(scene: Scene, rule: ir.Rule) -> int:
+    number = scene.number_of(rule)
+    if number is None:
+        raise EditError(f"`{rule.head}` has no rule of its own to change. Edit the pattern above it.")
+    return number
+
+
+def _found_by(scene: Scene, pattern: str, number: int) -> list[Node]:
+    return [_node(each) for each in scene.instances(pattern) if number in map(scene.number_of, each.rules)]
+
+
+def _narrowed(scene: Scene, rule: ir.Rule, wrong: Instance) -> Scene:
+    """The first rewriting that drops the wrong match, adds none, and keeps most; else the one that keeps the most."""
+    number = _number(scene, rule)
+    before = _found_by(scene, rule.head, number)
+    allowed = {node.order for node in before} - {_place(wrong)}
+    if not allowed:
+        raise EditError("That is all that its rule finds here. Remove the rule instead.")
+    trials: list[tuple[int, Scene]] = []
+    for text in _narrowings(scene, rule, wrong, [node for node in before if node.order in allowed]):
+        trial = scene.trying(text)
+        kept = {node.order for node in _found_by(trial, rule.head, number)}
+        if kept and kept <= allowed:
+            if 2 * len(kept) > len(allowed):
+                return trial
+            trials.append((len(kept), trial))
+    if not trials:
+        raise EditError("Nothing tells this match from the others. Add a condition or a range to its rule.")
+    return max(trials, key=lambda each: each[0])[1]
+
+
+def _narrowings(scene: Scene, rule: ir.Rule, wrong: Instance, others: list[Node]) -> Iterator[WrapperText]:
+    number = _number(scene, rule)
+    text = with_named_node(scene.text, number)
+    if selection(text.rule(number)) and scene.pattern(rule.parent).kind != "string":
+        find = group_filters if _groups(rule) else filters
+        allowed = set(others)
+        # Those that look like the wrong match may be wrong too, so they are not held to be right.
+        unlike = [node for node in others if _looks(node) != _looks(_node(wrong))]
+        for examples in (unlike, others):
+            spread = examples[:: len(examples) // _MOST_EXAMPLES + 1]
+            options = find(scene.sample, scene.trees(rule.parent), spread, [_node(wrong)]) if spread else []
+            options.sort(key=lambda option: any(target.first not in allowed for target in option.targets))
+            yield from (_reselected(text, number, option) for option in options[:_MOST_TRIED])
+    whole = literal(text_of(wrong.target, wrong.omitted))
+    target = head_variables(text.rule(number))[1]
+    yield scene.text.with_atom(number, f"not matches({target}, {quote_regex(f'^{whole}$')})")
+
+
+def _looks(node: Node) -> set[tuple[str, ...]]:
+    near = (node, *node.children, node.parent or node)
+    return {(each.name, *words(each.attributes.get("class", ""))) for each in near}
+
+
+def _reselected(text: WrapperText, number: int, option: Filter) -> WrapperText:
+    rule = text.rule(number)
+    call = selection(rule)
+    assert call is not None
+    names = {name: unused_variable(rule, name) for name in re.findall(r"\b[A-Z]\w*", option.body)}
+    names |= {"S": head_variables(rule)[0], "X": call.arguments[-1].span.text}
+    text = text.changed([(call.span, with_variables(option.body, names))])
+    bounds = [int(each) for each in re.findall("-?[0-9]+", option.range)]
+    return text.with_range(number, (bounds[0], bounds[-1])) if bounds else text
+
+
+def _variant(text: WrapperText, number: int, option: Filter) -> str:
+    """A rule that reads its nodes as this one does, without the conditions that chose them."""
+    alone = with_named_node(WrapperText(text.rule(number).span.text), 0)
+    rule = alone.rule(0)
+    call = selection(rule)
+    if call is None:
+        raise EditError("This pattern's rule selects no element. Edit it in the source.")
+    reading = [atom for atom in rule.body[rule.body.index(call) + 1 :] if not _is_condition(atom)]
+    atoms = ", ".join(atom.span.text for atom in (rule.body[0], call, *reading))
+    return _reselected(WrapperText(f"{rule.head.span.text} <- {atoms}."), 0, option).text
+
+
+def _is_condition(atom: terms.WrittenAtom) -> bool:
+    if isinstance(atom, terms.Call):
+        return atom.name.text in _CONDITIONS or (atom.name.text == "matches" and "(?P<" not in atom.span.text)
+    return True

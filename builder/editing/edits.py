@@ -1,0 +1,172 @@
+"""Every edit that the builder's page can ask for. Each is a message, tagged with its class's name."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import msgspec
+
+from elog2xslt.builder.editing import conditions, corrections, links, patterns, pointing, trees
+from elog2xslt.builder.editing.scene import Outcome, Scene
+from elog2xslt.builder.synthesis import quoted
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.names import xml_name
+
+
+class _Edit(msgspec.Struct, tag=True, tag_field="edit", forbid_unknown_fields=True):
+    pass
+
+
+class AddPattern(_Edit):
+    examples: pointing.Examples
+
+    def apply(self, scene: Scene) -> Outcome:
+        return pointing.with_new_pattern(scene, self.examples)
+
+
+class AddTree(_Edit):
+    parent: str
+    tree: trees.Twig
+    name: str = ""
+
+    def apply(self, scene: Scene) -> Outcome:
+        return trees.with_new_rule(scene, self.parent, self.name, self.tree)
+
+
+class ChangeTree(_Edit):
+    rule: int
+    tree: trees.Twig
+
+    def apply(self, scene: Scene) -> Outcome:
+        return trees.with_changed_rule(scene, self.rule, self.tree)
+
+
+class Correct(_Edit):
+    pattern: str
+    node: int
+    wanted: bool
+
+    def apply(self, scene: Scene) -> Outcome:
+        return (corrections.with_match if self.wanted else corrections.without_match)(scene, self.pattern, self.node)
+
+
+class AddCondition(_Edit):
+    rule: int
+    kind: conditions.Kind
+    argument: str
+    negated: bool = False
+    adjacent: bool = False
+
+    def apply(self, scene: Scene) -> Outcome:
+        return Outcome(
+            conditions.with_condition(
+                scene.text, self.rule, self.kind, self.argument, negated=self.negated, adjacent=self.adjacent
+            )
+        )
+
+
+class RemoveCondition(_Edit):
+    rule: int
+    atom: int
+
+    def apply(self, scene: Scene) -> Outcome:
+        return Outcome(scene.text.without_atom(self.rule, self.atom))
+
+
+class SetRange(_Edit):
+    rule: int
+    range: tuple[int, int] | None
+
+    def apply(self, scene: Scene) -> Outcome:
+        return Outcome(scene.text.with_range(self.rule, self.range))
+
+
+class RemoveRule(_Edit):
+    rule: int
+
+    def apply(self, scene: Scene) -> Outcome:
+        return Outcome(patterns.without_rule(scene.text, scene.program, self.rule))
+
+
+class RemovePattern(_Edit):
+    pattern: str
+
+    def apply(self, scene: Scene) -> Outcome:
+        parent = scene.pattern(self.pattern).rules[0].parent
+        return Outcome(patterns.removed(scene.text, scene.program, self.pattern), parent)
+
+
+class Rename(_Edit):
+    pattern: str
+    name: str
+
+    def apply(self, scene: Scene) -> Outcome:
+        name = patterns.new_name(self.name, set(scene.program.patterns) - {self.pattern})
+        return Outcome(patterns.renamed(scene.text, scene.pattern(self.pattern).name, name), name)
+
+
+class SetFlag(_Edit):
+    pattern: str
+    flag: Literal["hide", "absolute", "text"]
+    on: bool
+
+    def apply(self, scene: Scene) -> Outcome:
+        return _directed(scene, self.flag, self.pattern, "" if self.on else None)
+
+
+class SetOutputName(_Edit):
+    pattern: str
+    name: str
+
+    def apply(self, scene: Scene) -> Outcome:
+        name = xml_name(self.name.strip() or self.pattern)
+        written = quoted(name) if "." in name else name
+        return _directed(scene, "rename", self.pattern, None if name == self.pattern else written)
+
+
+class SetType(_Edit):
+    pattern: str
+    type: ir.ValueType | None
+
+    def apply(self, scene: Scene) -> Outcome:
+        return _directed(scene, "type", self.pattern, self.type)
+
+
+class SetMultiplicity(_Edit):
+    pattern: str
+    bounds: tuple[int, int | None] | None
+
+    def apply(self, scene: Scene) -> Outcome:
+        written = self.bounds and f"[{self.bounds[0]},{'*' if self.bounds[1] is None else self.bounds[1]}]"
+        return _directed(scene, "multiplicity", self.pattern, written or None)
+
+
+class Follow(_Edit):
+    pattern: str
+    to: Literal["detail", "next"]
+
+    def apply(self, scene: Scene) -> Outcome:
+        return (links.to_next_page if self.to == "next" else links.to_detail_page)(scene, self.pattern)
+
+
+def _directed(scene: Scene, kind: str, pattern: str, argument: str | None) -> Outcome:
+    return Outcome(patterns.with_directive(scene.text, kind, scene.pattern(pattern).name, argument))
+
+
+Edit = (
+    AddPattern
+    | AddTree
+    | ChangeTree
+    | Correct
+    | AddCondition
+    | RemoveCondition
+    | SetRange
+    | RemoveRule
+    | RemovePattern
+    | Rename
+    | SetFlag
+    | SetOutputName
+    | SetType
+    | SetMultiplicity
+    | Follow
+)

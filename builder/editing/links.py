@@ -1,0 +1,34 @@
+"""Rules that follow a link: to a detail page, or to the next page of the same kind."""
+
+from __future__ import annotations
+
+from elog2xslt.builder.editing.patterns import unused_name, with_directive
+from elog2xslt.builder.editing.scene import Outcome, Scene
+from elog2xslt.builder.editing.text import EditError
+
+
+def to_detail_page(scene: Scene, link: str) -> Outcome:
+    name = unused_name("detail", scene.program.patterns)
+    text = scene.text.with_rule(_fetching(scene, name, link))
+    # In the output the page takes the link's place, as one object that keeps the address.
+    text = with_directive(with_directive(text, "hide", link), "attributes", name, "url")
+    return Outcome(with_directive(text, "multiplicity", name, "[0,1]"), name)
+
+
+def to_next_page(scene: Scene, link: str) -> Outcome:
+    page = scene.program.patterns[scene.program.entries[scene.entry].documents[0]]
+    text = with_directive(scene.text.with_rule(_fetching(scene, page.name, link)), "hide", link)
+    return Outcome(text if page.flatten else with_directive(text, "flatten", page.name), page.name)
+
+
+def _fetching(scene: Scene, head: str, link: str) -> str:
+    pattern = scene.pattern(link)
+    if pattern.kind == "document":
+        raise EditError(f"`{link}` is a page, not a link.")
+    is_anchor = pattern.kind == "tree" and any(
+        "href" in getattr(instance.target, "attributes", ()) for instance in scene.instances(link)
+    )
+    if any(rule.link and rule.parent == link for rule in scene.program.rules):
+        raise EditError(f"`{link}` is followed already.")
+    fetch = "subatt(S, href, U), getDocument(U, X)" if is_anchor else "getDocument(S, X)"
+    return f"{head}(S, X) <- {link}(_, S), {fetch}."

@@ -1,0 +1,1 @@
+"""The visual builder's server, and in `static/` its page."""

@@ -1,0 +1,89 @@
+"""A sample page as a list of nodes, from which the browser builds a harmless likeness.
+
+No markup is sent, so the browser's tree is the wrapper's tree node for node, and nothing is parsed a second time.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from elog2xslt.compiler import html
+from elog2xslt.runtime.evaluator.nodes import TEXT, Node, Page
+
+Locate = Callable[[str], str]
+"""Gives the builder's own address for a stylesheet or image that the page names, or nothing."""
+
+# They run code, load other documents, or change how the page is loaded.
+_LEFT_OUT = {
+    *("script", "template", "meta", "base", "title", "link", "source", "track", "param", "noembed", "noframes"),
+    *("set", "animate", "animatemotion", "animatetransform", "feimage"),
+}
+_BOXED = {"iframe", "frame", "frameset", "object", "embed", "applet", "portal", "fencedframe", "audio", "video"}
+_HARMLESS = re.compile(
+    """(data|aria|stroke|fill|font|text|stop|clip)-[a-z0-9_-]+
+    |class|id|lang|dir|role|title|alt|name|type|rel|media|hidden|open|itemprop|start|reversed|for|label
+    |value|placeholder|checked|selected|disabled|multiple|size|rows|cols
+    |width|height|align|valign|bgcolor|color|face|text|link|border|nowrap|hspace|vspace|clear
+    |cellpadding|cellspacing|colspan|rowspan|span
+    |viewbox|preserveaspectratio|d|points|transform|fill|stroke|opacity|offset|r|[cdr]?[xy][12]?""",
+    re.VERBOSE,
+)
+_CSS_ADDRESS = re.compile(
+    r"""url\(\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'()]*+))\s*+\)|(?<=@import)\s*+(?:"([^"\n]*+)"|'([^'\n]*+)')""",
+    re.IGNORECASE,
+)
+
+
+def with_own_addresses(css: str, locate: Locate) -> str:
+    """So that the page looks right. It guards nothing: the frame's policy blocks any address that this misses."""
+
+    def located(found: re.Match[str]) -> str:
+        address = next(each for each in found.groups() if each is not None)
+        return found[0] if address.startswith(("data:", "#")) else f' url("{locate(address) or "data:,"}")'
+
+    return _CSS_ADDRESS.sub(located, css)
+
+
+def displayed(page: Page, locate: Locate) -> list[dict[str, Any]]:
+    """Each node at its number: what the page says of it, and under `as` and `with`, what is shown."""
+    return [
+        {"parent": node.parent and node.parent.order, "end": node.end, **_described(node, locate)}
+        for node in page.nodes
+    ]
+
+
+def _described(node: Node, locate: Locate) -> dict[str, Any]:
+    if node.name == TEXT:
+        holder = node.parent.name if node.parent else ""
+        shown = with_own_addresses(node.data, locate) if holder == "style" else "" if node.unseen else node.data
+        return {"text": shown, "leaf": node.is_leaf}
+    if not node.is_element:
+        return {}
+    tag, attributes = _shown(node, locate)
+    return {"tag": html.unescape_name(node.name), "attributes": node.attributes, "as": tag, "with": attributes}
+
+
+def _shown(node: Node, locate: Locate) -> tuple[str | None, dict[str, str]]:
+    written = node.attributes
+    kept = {html.spellings(name)[-1]: value for name, value in written.items() if _HARMLESS.fullmatch(name)}
+    if "style" in written:
+        kept["style"] = with_own_addresses(written["style"], locate)
+    if node.name == "link" and written.get("rel", "").lower().split() == ["stylesheet"]:
+        address = locate(written.get("href", ""))
+        return ("link", {**kept, "href": address}) if address else (None, {})
+    if node.name in _LEFT_OUT:
+        return None, {}
+    if node.name in _BOXED:
+        return "span", kept
+    if node.name == "a" and "href" in written:
+        kept["href"] = "#"
+    if node.name == "use" and (symbol := written.get("href") or written.get("xlink:href", "")).startswith("#"):
+        kept["href"] = symbol
+    if node.name == "img":
+        # A script would have moved `data-src` into place.
+        source = written.get("data-src") or written.get("src", "")
+        if address := source if source.startswith("data:image/") else locate(source):
+            kept["src"] = address
+    return html.spellings(node.name)[-1], kept

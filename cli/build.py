@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+import signal
+import time
+import webbrowser
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from elog2xslt.cli.common import write_output
+from elog2xslt.runtime.extras import extra
+
+
+@click.command("build")
+@click.argument("names", nargs=-1, required=True, metavar="[WRAPPER] PAGE_OR_URL")
+@click.option("--url", default="", metavar="URL", help="The address of a saved page, which its links start from.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default any free port."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address to open.")
+def command(names: tuple[str, ...], url: str, port: int, no_browser: bool) -> None:
+    """Build a wrapper in a browser, by pointing at a page.
+
+    WRAPPER is an .elog file, which need not exist yet; by default a new wrapper.elog. It is written only when you save.
+    """
+    if len(names) > 2 or names[-1].lower().endswith(".elog"):
+        raise click.UsageError("give one page, after the wrapper if you name one; the builder can open more")
+    with extra("builder", "`build`"):
+        from elog2xslt.builder.editing.files import WrapperFile
+        from elog2xslt.builder.web.samples import Samples
+        from elog2xslt.builder.web.server import serving
+        from elog2xslt.builder.web.workbench import Workbench
+
+    file = WrapperFile(Path(names[0]) if len(names) == 2 else _unused_name(), write_output)
+    with closing(Samples()) as samples:
+        samples.add(samples.named(names[-1], url))
+        bench = Workbench(file, samples)
+        with serving(bench, port) as address, suppress(KeyboardInterrupt):
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            click.echo(f"Building {file.path} at {address}\nPress Ctrl+C to stop.", err=True)
+            if not no_browser:
+                # With some browsers the call lasts as long as they run.
+                Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            while True:
+                time.sleep(60)
+    if bench.history.text != file.text:
+        click.echo(f"\n{file.path} was not saved. The rules stood thus:", err=True)
+        click.echo(bench.history.text)
+
+
+def _unused_name() -> Path:
+    paths = (Path(f"wrapper{f'-{number}' * (number > 1)}.elog") for number in count(1))
+    return next(path for path in paths if not path.is_symlink() and not path.exists())

@@ -1,0 +1,141 @@
+"""Runs `elog2xslt build` and works it in headless Chromium, with the mouse and the keyboard."""
+
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    # Nothing but this machine can be reached, whatever a page asks for.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+]
+# The box of an element of the sample page, or of some text in it, in the builder's window.
+_BOX = """([selector, number, text]) => {
+  const frame = document.getElementById("frame");
+  const element = frame.contentDocument.querySelectorAll(selector)[number];
+  element.scrollIntoView({ block: "nearest" });
+  let box = element.getClientRects()[0];
+  if (text) {
+    const walker = frame.contentDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !walker.currentNode.data.includes(text));
+    const range = frame.contentDocument.createRange();
+    const start = walker.currentNode.data.indexOf(text);
+    range.setStart(walker.currentNode, start);
+    range.setEnd(walker.currentNode, start + text.length);
+    box = range.getClientRects()[0];
+  }
+  const { x, y } = frame.getBoundingClientRect();
+  return [x + box.left, x + box.right, y + box.top + box.height / 2];
+}"""
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def building(*arguments, folder):
+    """The running command, with its `address`."""
+    command = [sys.executable, "-m", "elog2xslt.cli", "build", "--no-browser", *map(str, arguments)]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = process.stderr.readline()
+            assert "Building" in line, line + process.stderr.read()
+            process.address = re.search(r"http://\S+", line)[0]
+            yield process
+        finally:
+            process.kill()
+
+
+class User:
+    def __init__(self, browser, address):
+        self.page = browser.new_page(viewport={"width": 1440, "height": 860})
+        self.page.set_default_timeout(60_000)
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.goto(address)
+        self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("body[aria-busy=false]", state="attached")
+
+    def sample(self, script):
+        return self.page.evaluate(f"(({script}))(document.getElementById('frame').contentDocument)")
+
+    def box(self, selector, number, text):
+        self.wait()
+        for _ in range(600):
+            if self.sample("page => [...page.querySelectorAll('link')].every(link => link.sheet)"):
+                break
+            self.page.wait_for_timeout(100)
+        return self.page.evaluate(_BOX, [selector, number, text])
+
+    def point(self, selector, number=0, text=None):
+        left, right, middle = self.box(selector, number, text)
+        self.page.mouse.click((left + right) / 2, middle)
+        self.wait()
+
+    def drag(self, selector, number, text):
+        left, right, middle = self.box(selector, number, text)
+        self.page.mouse.move(left + 1, middle)
+        self.page.mouse.down()
+        self.page.mouse.move(right - 1, middle, steps=2)
+        self.page.mouse.up()
+        self.wait()
+
+    def press(self, name, number=0):
+        self.page.get_by_role("button", name=name, exact=True).nth(number).click()
+        self.wait()
+
+    def key(self, key):
+        self.page.keyboard.press(key)
+        self.wait()
+
+    def fill(self, label, text):
+        self.page.locator("#work").get_by_label(label, exact=True).fill(text)
+        self.wait()
+
+    def choose(self, label, option):
+        menu = self.page.locator("#work").get_by_role("combobox", name=label, exact=True)
+        menu.select_option(menu.locator("option", has_text=option).first.get_attribute("value"))
+        self.wait()
+
+    def tick(self, label):
+        self.page.get_by_label(label, exact=True).click()
+        self.wait()
+
+    def add(self, name=""):
+        self.page.keyboard.type(name)
+        self.key("Enter")
+
+    def select(self, pattern):
+        self.page.locator("#patterns .name").get_by_text(pattern, exact=True).click()
+        self.wait()
+
+    def twig(self, text):
+        self.page.locator(".twigs .row", has_text=text).first.locator(".tag").click()
+
+    def text(self, selector):
+        return self.page.locator(selector).inner_text()
+
+    @property
+    def source(self):
+        return self.page.locator("#source").input_value()
+
+    @property
+    def table(self):
+        script = "rows => rows.map(row => [...row.cells].slice(1).map(c => [...c.childNodes].map(n => n.textContent).join('|')))"
+        headings, *rows = self.page.locator("#records tr").evaluate_all(script)
+        return {heading: [row[place] for row in rows] for place, heading in enumerate(headings)}
