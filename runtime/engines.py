@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+import turbohtml
 from lxml import etree
 
 from elog2xslt.backends import raw
@@ -14,6 +15,7 @@ from elog2xslt.compiler.analysis.needs import sees_odd_attribute_names
 from elog2xslt.compiler.diagnostics import Error, WrapperError
 from elog2xslt.compiler.names import NOT_XML
 from elog2xslt.runtime import pages
+from elog2xslt.runtime.projection import kept_selector, projected
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,20 @@ class Engine(Protocol):
 
 
 class TreeReader:
-    """Reads pages into the lxml tree that one program needs."""
+    """Reads pages into the lxml tree that one program needs. With `project`, that may be only parts of the page."""
 
-    def __init__(self, program: ir.Program) -> None:
+    def __init__(self, program: ir.Program, *, project: bool = False) -> None:
         self.ignored_tags = program.ignored_tags
         self.odd_names = sees_odd_attribute_names(program)
+        self.kept = kept_selector(program) if project else None
 
     def __call__(self, page: Page) -> etree._ElementTree:
-        return pages.to_lxml(
-            pages.parse(page.content, encoding=page.encoding, limits=page.limits, ignore=self.ignored_tags),
-            odd_names=self.odd_names,
-        )
+        return pages.to_lxml(self._parse(page), odd_names=self.odd_names)
+
+    def _parse(self, page: Page) -> turbohtml.Document:
+        parse = pages.parse_as_xml_holds_it if self.kept else pages.parse
+        document = parse(page.content, encoding=page.encoding, limits=page.limits, ignore=self.ignored_tags)
+        return projected(document, self.kept) if self.kept else document
 
 
 class PythonEngine:

@@ -17,13 +17,24 @@ XPATHS = [
     *["following-sibling::*[1]", "preceding-sibling::*[2]", "ancestor-or-self::*", "preceding::a[1]", "following::b"],
     *["*[text() = 'a']", "*[contains(., 'a')]", ".//*[normalize-space() = 'a']", "(.//a)[2]", "*[count(*) > 1]"],
     *["*[position() mod 2 = 1]", "*[not(@href)]", "*[. = $S/*]", ".//*[string-length() = 1]", "template/*", "/*/*"],
-    *["*[starts-with(@class, 'a')]", ".//a/..", "*[text()[2]]", "*[@class != ../@class]", "descendant::*[2]", "."],
+    *[
+        "*[starts-with(@class, 'a')]",
+        ".//a/..",
+        "*[text()[2]]",
+        "*[@class != ../@class]",
+        "descendant::*[2]",
+        "//div[@class]/*[2]",
+        "//*[@id = 'a']//text()",
+        ".",
+    ],
 ]
 ATTRIBUTE_XPATHS = ["@class", ".//@href", "*/@id", "../@class", "//a/@href"]
 STRING_XPATHS = [
     *[".", "@class", "count(*)", "text()", "normalize-space()", "concat(@id, '-', *)", "substring(., 2, 2)", "*[2]"],
     *["translate(., 'ab😀', 'X')", "substring-after(., 'a')", "following-sibling::text()[1]", "ancestor::*/@id"],
 ]
+TREES = ["div { a:m }", "div.a { TEXT:m }", "a[1]", "div { TEXT ^a b?:m }", "table { ^tr { td:m } }", "b { ^TEXT }"]
+DISTANCES = ["0, 0", "0, 100", "0, 50", "30, 100"]
 PSEUDO_CLASSES = [":first-child", ":last-child", ":nth-child(2n+1)", ":nth-last-child(-n+2)", ":root", ":link"]
 
 
@@ -111,6 +122,8 @@ def _from_tree(random, source, target, kind):
     trees = [*[lambda: f"subelem({source}, {some_path()}, {target})"] * 8]
     trees += [
         lambda: f"subgroup({source}, {some_path()}, {random.choice(['', some_path() + ', '])}{target})",
+        lambda: f"subsq({source}, {some_path()}, .{random.choice(TAGS)}, .{random.choice(TAGS)}, {target})",
+        lambda: f"match({source}, {random.choice(TREES)}, {target})",
         lambda: f'subelem({source}, .**.tr, R{target}), subcell(R{target}, "{random.choice("ab")}", {target})',
     ]
     strings = [
@@ -138,6 +151,9 @@ def _condition(random, variable, kind):
         f"contains({variable}, {path(random)})",
         f'subatt({variable}, class, C), C = "a"',
         f"subelem(S, {path(random)}, {variable})",
+        f"{random.choice(['before', 'after'])}(S, {variable}, {path(random)}, {random.choice(DISTANCES)})",
+        f"{random.choice(['before', 'after'])}(S, {variable}, {path(random)}, {random.choice(DISTANCES)})",
+        f"p({random.choice('S_')}, {variable})",
     ]
     atom = random.choice(on_text + on_tree * 3 * (kind == "tree"))
     return f"not ({atom})" if random.random() < 0.4 else atom

@@ -1,0 +1,229 @@
+"""Finds subtrees that a wrapper never leaves, so that the rest of a page need not be read.
+
+The wrapper gives the same instances on a page cut down to those subtrees and their ancestors, each ancestor with its
+attributes and no other children.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from elog2xslt.compiler import html, ir
+from elog2xslt.compiler.xpath import tree as x
+
+_DOWNWARD = ("child", "descendant", "descendant-or-self", "self", "attribute")
+_SIDEWAYS = ("following-sibling", "preceding-sibling")
+
+
+@dataclass(frozen=True)
+class Confinement:
+    roots: tuple[ir.Selector, ...]
+    """They use only tags, attribute tests and the descendant combinator."""
+    whole_tables: bool
+    """The nearest table around each root is needed too."""
+
+
+class _Level(IntEnum):
+    """How much is known to be kept around a variable's value."""
+
+    DOCUMENT = 0
+    SUBTREE = 1
+    SIBLINGS = 2
+
+
+class _Escapes(Exception):
+    """The wrapper may look anywhere."""
+
+
+def confinement(program: ir.Program) -> Confinement | None:
+    try:
+        roots = _Analysis(program).roots
+    except _Escapes:
+        return None
+    return Confinement(tuple(roots), any(isinstance(atom, ir.Cell) for atom in program.atoms))
+
+
+class _Analysis:
+    def __init__(self, program: ir.Program) -> None:
+        # Addresses are resolved against `base`.
+        self.roots: dict[ir.Selector, None] = {(ir.Compound(" ", "base"),): None}
+        self.levels = dict.fromkeys([ir.ROOT, *program.patterns], _Level.SIBLINGS)
+        known = None
+        while known != self.levels:
+            known = dict(self.levels)
+            for rule in program.rules:
+                level = self._target(rule)
+                if level == _Level.DOCUMENT and not rule.form:
+                    _require(not rule.link and program.patterns[rule.head].kind != "string")
+                if not rule.link:
+                    self.levels[rule.head] = min(self.levels[rule.head], level)
+        for name, pattern in program.patterns.items():
+            if self.levels[name] == _Level.DOCUMENT:
+                _require(not program.text_role(name) and ir.ELEMENT_TEXT not in pattern.attributes)
+            for path in pattern.omit:
+                _require(self.levels[name] != _Level.DOCUMENT)
+                _along(path, self.levels[name])
+
+    def _target(self, rule: ir.Rule) -> _Level:
+        variables = {rule.source: self.levels[rule.parent]}
+        for atom in ir.every_atom(rule.body):
+            if not isinstance(atom, ir.Exists):
+                level = self._atom(atom, variables)
+                variables |= dict.fromkeys(atom.outputs, level)
+        return variables[rule.target]
+
+    def _atom(self, atom: ir.Atom, variables: dict[str, _Level]) -> _Level:
+        """The level of what the atom binds."""
+        match atom:
+            case ir.ThisPage():
+                return _Level.DOCUMENT
+            case ir.Address() | ir.Given() | ir.Label():
+                return _Level.SIBLINGS
+            case ir.Sibling():
+                return self.levels[atom.pattern_name]
+            case ir.Reference():
+                _require(atom.parent not in atom.free and variables.get(atom.target or "") != _Level.DOCUMENT)
+                return self.levels[atom.pattern_name]
+        source = variables[atom.source] if isinstance(atom, ir.Extraction) else _Level.SIBLINGS
+        if source == _Level.DOCUMENT:
+            return self._from_document(atom)
+        _require(all(variables[name] != _Level.DOCUMENT for name in atom.inputs))
+        match atom:
+            case ir.Sequence():
+                for path in (atom.first, atom.last):
+                    _along(path, _along(atom.parent, source))
+                return _Level.SIBLINGS
+            case ir.Group():
+                _require(min(_along(path, source) for path in atom.paths) == _Level.SIBLINGS)
+                return _Level.SIBLINGS
+            case ir.Match():
+                _require(len(atom.tree.spine()) == 1)
+                return _Level.SIBLINGS
+            case ir.Value():
+                _require(_stays(atom.xpath.expr, source))
+        return min((_along(path, source) for path in atom.paths), default=_Level.SIBLINGS)
+
+    def _from_document(self, atom: ir.Atom) -> _Level:
+        match atom:
+            case ir.Select(path=ir.ElementPath(ir.ElogRoute(()), ())):
+                return _Level.DOCUMENT
+            case ir.Select(path=ir.ElementPath(ir.ElogRoute(steps))):
+                self._keep(ir.Compound(" ", step.name) for step in steps if step.name != ir.LEAF)
+            case ir.Select(path=ir.ElementPath(ir.CssRoute(selectors))):
+                for selector in selectors:
+                    self._keep(_css_lead(selector))
+            case ir.Select(path=ir.ElementPath(ir.XPathRoute(x.Path(x.Root() | x.Context(), steps)) as route)):
+                _require(not route.variables and _stays(x.Path(x.HERE, steps), _Level.SUBTREE))
+                self._keep(_xpath_lead(steps))
+            case ir.Match(tree=top) if top.tag != ir.TEXT and not top.order:
+                self._keep([ir.Compound(" ", top.tag, tuple(ir.AttributeTest("class", "~=", c) for c in top.classes))])
+            case _:
+                raise _Escapes
+        return _Level.SUBTREE
+
+    def _keep(self, compounds: Iterable[ir.Compound]) -> None:
+        # A step to `tbody` may pass where there is none.
+        selector = tuple(compound for compound in compounds if compound.name != "tbody" or compound.tests)
+        _require(bool(selector) and selector[-1] not in (ir.Compound(" ", name) for name in (None, "html", "body")))
+        self.roots[selector] = None
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise _Escapes
+
+
+def _along(path: ir.ElementPath, source: _Level) -> _Level:
+    route = path.route
+    if isinstance(route, ir.XPathRoute):
+        _require(_stays(route.expr, source))
+        return _Level.SIBLINGS if route.descends else _Level.SUBTREE if route.variables else source
+    if isinstance(route, ir.CssRoute):
+        _require(path.descends or source == _Level.SIBLINGS)
+        _require(all(map(_looks_no_higher, (each for selector in route.selectors for each in selector))))
+    return source if path.is_self else _Level.SIBLINGS
+
+
+def _stays(expr: x.Expr, source: _Level) -> bool:
+    axes = _DOWNWARD + _SIDEWAYS * (source == _Level.SIBLINGS and not x.variables(expr))
+    return not any(
+        isinstance(each, x.Root)
+        or (isinstance(each, x.Call) and each.name == "id")
+        or (isinstance(each, x.Path) and any(step.axis not in axes for step in each.steps))
+        for each in x.walk(expr)
+    )
+
+
+def _looks_no_higher(compound: ir.Compound) -> bool:
+    """Beyond the node's siblings and what is below them, it reads only the tags and attributes of ancestors."""
+    for test in compound.tests:
+        for selector in test.selectors if isinstance(test, ir.AnyOf | ir.Has) else ():
+            climbs = isinstance(test, ir.AnyOf) and len(selector) > 1
+            if not (_reads_ancestors_only(selector) if climbs else all(map(_looks_no_higher, selector))):
+                return False
+    return True
+
+
+def _reads_ancestors_only(selector: ir.Selector) -> bool:
+    return all(each.combinator in " >" and all(map(_is_local, each.tests)) for each in selector)
+
+
+def _is_local(test: ir.CssTest) -> bool:
+    if isinstance(test, ir.AnyOf):
+        return all(map(_reads_ancestors_only, test.selectors))
+    return isinstance(test, ir.AttributeTest) or test == ir.Structural("root")
+
+
+def _looks_below(test: ir.CssTest) -> bool:
+    if isinstance(test, ir.Has):
+        return all(selector[0].combinator in " >" for selector in test.selectors)
+    return test == ir.Structural("empty")
+
+
+def _css_lead(selector: ir.Selector) -> Iterator[ir.Compound]:
+    """The compounds, made less strict, up to the one inside which the rest of the selector stays."""
+    _require(all(map(_looks_no_higher, selector)))
+    for compound, following in zip(selector, (*selector[1:], None), strict=True):
+        others = [test for test in compound.tests if not _is_local(test)]
+        if compound.combinator in "+~" or (following and following.combinator in "+~"):
+            return
+        if not all(map(_looks_below, others)):
+            return
+        yield ir.Compound(" ", compound.name, tuple(t for t in compound.tests if isinstance(t, ir.AttributeTest)))
+        if others:
+            return
+
+
+def _xpath_lead(steps: tuple[x.Step, ...]) -> Iterator[ir.Compound]:
+    for step in steps:
+        if step == x.Step("descendant-or-self"):
+            continue
+        tests = [_attribute_test(predicate) for predicate in step.predicates]
+        name = _plain_name(step)
+        if step.axis not in ("child", "descendant") or not (name or step.test == "*") or None in tests:
+            return
+        yield ir.Compound(" ", name, tuple(filter(None, tests)))
+
+
+def _attribute_test(predicate: x.Expr) -> ir.AttributeTest | None:
+    operator: ir.AttributeOperator
+    match predicate:
+        case x.Binary("=", x.Path(x.Context(), (step,)), x.Literal(value)):
+            operator = "="
+        case x.Call("contains", (x.Path(x.Context(), (step,)), x.Literal(value))) if value:
+            operator = "*="
+        case x.Path(x.Context(), (step,)):
+            operator, value = "", ""
+        case _:
+            return None
+    name = _plain_name(step)
+    return (
+        ir.AttributeTest(name, operator, value) if name and step.axis == "attribute" and not step.predicates else None
+    )
+
+
+def _plain_name(step: x.Step) -> str | None:
+    name = step.test.names[0] if isinstance(step.test, x.Names) else ""
+    return name if name and name == html.fold(html.unescape_name(name)) and ":" not in name else None
