@@ -24,6 +24,9 @@ class _Plan:
     """By raw tag."""
     leading: dict[str, bool] = field(default_factory=dict)
     """The keys up to the last list, each with whether it is one. They are made first, to keep the wrapper's order."""
+    plain: dict[str, str] = field(default_factory=dict)
+    """The keys of the members that are one text as it stands, by raw tag."""
+    has_attributes: bool = False
 
 
 @dataclass(slots=True)
@@ -52,6 +55,9 @@ class RecordWriter:
                     convert = converter(program, pattern) if pattern.type else None
                     has_text = program.text_role(pattern.name) is not None
                     plan.members[raw.tag(pattern)] = _Member(pattern, key, each.is_list, inner, has_text, convert)
+                    if not (each.is_list or inner or convert):
+                        plan.plain[raw.tag(pattern)] = key
+            plan.has_attributes = bool(shape.attributes)
 
     def to_dict(self, instances: Iterable[raw.Element], report: Report, shape: Shape | None = None) -> dict[str, Any]:
         """The object that holds these flattened instances: by default the result, else one of the given shape."""
@@ -64,7 +70,7 @@ class RecordWriter:
     def _fill(
         self, children: Iterable[raw.Element], plan: _Plan, record: dict[str, Any], unfilled: _Unfilled, report: Report
     ) -> None:
-        members, leading = plan.members, plan.leading
+        members, leading, plain = plan.members, plan.leading, plan.plain
         for key, is_list in leading.items():
             if is_list:
                 record[key] = [record[key]] if key in record else []
@@ -73,19 +79,22 @@ class RecordWriter:
         levels: list[Iterator[raw.Element]] = [iter(children)]
         while levels:
             for child in levels[-1]:
-                member = members.get(child.tag)
+                tag = child.tag
+                if tag in plain and record.get(plain[tag], _ABSENT) is _ABSENT:
+                    record[plain[tag]] = child.text or ""
+                    continue
+                member = members.get(tag)
                 if member is None:
                     levels.append(iter(child))
                     break
                 if not member.is_list and record.get(member.key, _ABSENT) is not _ABSENT:
                     _report_surplus(member, report)
                     continue
-                value: Any = child.text or ""
+                value: Any = (child.text or "") if member.has_text else ""
                 if member.convert:
                     value = _converted(value, member, report)
                 if member.plan:
-                    value = {**dict(child.items()), TEXT_KEY: value} if member.has_text else dict(child.items())
-                    unfilled.append((child, member.plan, value))
+                    value = _object(child, member.plan, {TEXT_KEY: value} if member.has_text else {}, unfilled)
                 if member.is_list:
                     record[member.key].append(value)
                 else:
@@ -95,6 +104,19 @@ class RecordWriter:
         for key in leading:
             if record[key] is _ABSENT:
                 del record[key]
+
+
+def _object(instance: raw.Element, plan: _Plan, record: dict[str, Any], unfilled: _Unfilled) -> dict[str, Any]:
+    if plan.has_attributes:
+        record = {**dict(instance.items()), **record}
+    elif not record and len(plan.plain) == len(plan.members):
+        # The usual record, of texts that each occur once, is made in one go.
+        keys = plan.plain.get
+        texts: dict[Any, Any] = {keys(child.tag): child.text or "" for child in instance}
+        if len(texts) == len(instance) and None not in texts:
+            return texts
+    unfilled.append((instance, plan, record))
+    return record
 
 
 def _converted(text: str, member: _Member, report: Report) -> Scalar:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from elog2xslt.backends import raw
 from elog2xslt.compiler import ir
@@ -50,8 +52,8 @@ class Module:
     def _function(self, name: str, parent: str, shape: Shape, entry: str = ir.START) -> list[str]:
         # Where the parent's string ends is not known here, so it has no place as a target.
         source = Variable("source", shape, Place("None", "") if shape == "string" else None)
-        frame = Frame(self.names, source, parent in self._under_omit, {}, {})
         children = self._children(parent, entry)
+        frame = Frame(self.names, source, parent in self._under_omit, {}, {}, _read_often(chain(*children.values())))
         lines = [*self._specialised(frame, children)]
         for child in self.program.entries[entry].shown if parent == ir.ROOT else children:
             pattern, rules = self.program.patterns[child], children.get(child, ())
@@ -178,6 +180,15 @@ class Module:
         if lists:
             yield f"for entry, address in page.links([{', '.join(lists)}], source):"
             yield f"    add(parent, {raw.LINK!r}, {{{raw.ENTRY!r}: entry, {raw.URL!r}: address}})"
+
+
+def _read_often(rules: Iterable[ir.Rule]) -> frozenset[ir.ElementPath]:
+    searched: Counter[ir.ElementPath] = Counter()
+    for rule in rules:
+        match rule.body:
+            case [ir.Select(_, node, path), ir.Substring(source), *_] if source == node:
+                searched[path] += 1
+    return frozenset(path for path, times in searched.items() if times > 1)
 
 
 def _listed(name: str, body: Body, target: Variable, *, with_places: bool) -> list[str]:

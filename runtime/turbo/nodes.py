@@ -36,7 +36,8 @@ def spaced(text: str) -> str:
 
 def element_text(element: Element) -> str:
     text = element.text if element.select_one(_NOT_INLINE) is None else _joined(element, (), " ")
-    return " ".join(text.split()) if text.isascii() else spaced(text)
+    # Of all white space, only the plain space is printable.
+    return text.strip() if text.isprintable() and "  " not in text else spaced(text)
 
 
 def tree_text(tree: Tree, omitted: Omitted) -> str:

@@ -9,6 +9,7 @@ from functools import partial
 import turbohtml
 
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.regex import nodes as regex_nodes
 from elog2xslt.compiler.xpath import tree as x
 from elog2xslt.compiler.xpath.printer import show
 from elog2xslt.runtime.concepts import convert
@@ -59,6 +60,8 @@ class Frame:
     """The lists of targets that specialisations read."""
     known: dict[str, str]
     """The expressions that the function has already evaluated."""
+    read_often: frozenset[ir.ElementPath] = frozenset()
+    """The paths whose nodes' texts several rules search."""
 
 
 class Body:
@@ -134,6 +137,8 @@ class Body:
                 code = self.let("node", route.first)
                 self._test(f"{code} is not None")
                 self._rising = set()
+            elif self._is_unconditional and path in self.frame.read_often and route.shape == "element":
+                code = self._loop_with_texts(route.nodes)
             else:
                 code = self._loop("node", route.nodes)
             is_inside = source.descends or source == self.frame.source
@@ -178,6 +183,14 @@ class Body:
         self._own_origin = set() if cutting else {*self._rising}
         self.loops += 1
         self._is_unconditional = False
+        return name
+
+    def _loop_with_texts(self, elements: str) -> str:
+        omitted = "omitted" * self.frame.omits
+        elements = self.let("found", elements)
+        texts = self.let("texts", f"{{each: {text_of(Variable('each', 'element'), omitted)} for each in {elements}}}")
+        name = self._loop("node", elements)
+        self._known[text_of(Variable(name, "element"), omitted)] = self.let("text", f"{texts}[{name}]")
         return name
 
     def _derived(self, source: Variable, derived: Variable) -> Variable:
@@ -274,6 +287,8 @@ class Body:
             self.variables[name] = self._present(group(number))
             if first_only and string.code in self._own_origin:
                 self._derived(string, group(number))
+            elif not first_only and _is_nonempty_part(regex, number):
+                self._derived(Variable(match, "string"), group(number))
         return self._derived(Variable(match, "string"), group(0))
 
     def _fit(self, string: Variable, atom: ir.Fits) -> Variable:
@@ -330,6 +345,12 @@ def text_of(variable: Variable, omitted: str) -> str:
     if variable.shape == "element" and not omitted:
         return f"element_text({variable.code})"
     return f"tree_text({variable.code}, {omitted or '()'})"
+
+
+def _is_nonempty_part(regex: ir.BoundRegex, number: int) -> bool:
+    """Whether the group holds some of each match that it takes part in, so that it comes in the matches' order."""
+    groups = (node for node in regex_nodes.walk(regex.regex.root) if isinstance(node, regex_nodes.Group))
+    return not regex.regex.obstacle and not any(each.number == number and regex_nodes.nullable(each) for each in groups)
 
 
 def _as_text(expr: x.Expr) -> x.Expr:

@@ -51,6 +51,9 @@ def for_css(selectors: Sequence[ir.Selector], scope: Scope) -> Query:
     for first, *rest in selectors:
         if is_selectable and rest and rest[0].combinator in "+~":
             raise Unsupported("a selector that leads from one member of a region to another")
+        if scope == "element" and first.combinator == " " and not rest:
+            below.append(_compound(first))  # `select` looks below the scope only, and is faster without `:scope`.
+            continue
         starts = _first_step(scope, first.combinator, first.name, _compound(first))
         if is_selectable and rest:
             starts.append(f":scope:is({_compound(first)})")
