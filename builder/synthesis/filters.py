@@ -29,6 +29,7 @@ class Filter:
     targets: tuple[Tree, ...]
     path: str | None
     score: float = 0
+    cost: float = 0
 
     @property
     def text(self) -> str:
@@ -69,7 +70,7 @@ def group_filters(
     found = []
     for score, route, _ in _Search(sample, parents, positives, negatives).best(limit, plain=True):
         runs = (run for scope in parents for run in groups(scope, (t.first for t in route.select(sample, scope))))
-        found.append(Filter(f"subgroup(S, {route.path}, X)", "", tuple(runs), route.path, score))
+        found.append(Filter(f"subgroup(S, {route.path}, X)", "", tuple(runs), route.path, score, route.cost))
     return found
 
 
@@ -137,6 +138,9 @@ class _Search:
 
     def _places(self, route: Route, plain: bool) -> list[int]:
         """The ranges with which the route fits the examples."""
+        last = route.steps[-1][1] if route.steps and not route.leaves else None
+        if last and not all(self.sample.fits(node, last) for _, node in self.examples):
+            return []
         places = None
         for scope, wanted in self.wanted.items():
             found = route.select(self.sample, scope)
@@ -156,4 +160,11 @@ class _Search:
     def filter(self, score: float, route: Route, place: int) -> Filter:
         targets = dict.fromkeys(node for tree in self.parents for node in at(route.select(self.sample, tree), place))
         ordered = tuple(sorted(targets, key=lambda tree: tree.first.order))
-        return Filter(", ".join(route.atoms("X")), f"[{place}]" if place else "", ordered, route.path, score)
+        return Filter(
+            ", ".join(route.atoms("X")),
+            f"[{place}]" if place else "",
+            ordered,
+            route.path,
+            score,
+            route.cost + range_cost(place),
+        )

@@ -97,7 +97,7 @@ def _tests(node: Node) -> Iterator[Mark]:
             yield from ((f"[{name}*={css_string(part)}]", 1.6 + 0.01 * len(part)) for part in _address_parts(value))
         elif name not in _PROSE and 0 < len(value) <= 40 and not is_generated:
             is_role = _ROLES.fullmatch(name) and not re.search(r"\d", value)
-            cost = (0.9 if name in ("rel", "role") else 0.35) if is_role else INCIDENTAL + 0.2
+            cost = (0.9 if name in ("rel", "role") else 0.3 + 0.008 * len(value)) if is_role else INCIDENTAL + 0.2
             yield f"[{name}={css_string(value)}]", cost
 
 
@@ -121,7 +121,7 @@ def names(node: Node) -> list[Mark]:
     """By its tag and attributes, cheapest first."""
     prefix = tag(node).strip("*")
     vague = 0.3 * (node.name in ("div", "span"))
-    found = [(tag(node), BARE + vague), *((prefix + test, cost) for test, cost in _tests(node))]
+    found = [(tag(node), BARE + vague), *((prefix * (test[0] != "#") + test, cost) for test, cost in _tests(node))]
     return sorted(found, key=lambda mark: mark[1])
 
 

@@ -17,6 +17,8 @@ _Piece = tuple[str, float]
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
 _NUMBER = r"\d+(?:[.,]\d+)*"
+_WORD_BEFORE = re.compile(r"([^\W\d]+)[ :]{0,2}\Z")
+_WORD_AFTER = re.compile(r" ?([^\W\d]+)")
 _CONTEXT = 60
 _MOST_TOKENS = 12
 _MOST_TRIED, _MOST_KEPT = 400, 60
@@ -61,11 +63,30 @@ def _is_inside_token(text: str, place: int) -> bool:
     return bool(re.search(r"\d\|\d|\d\|[.,]\d|\d[.,]\|\d", f"{before.replace('|', ' ')}|{after}"))
 
 
-def cut_doubt(text: str, start: int, end: int) -> float:
+def _cut_doubt(text: str, start: int, end: int) -> float:
     drops_sign = text[start : start + 1].isdigit() and re.search(r"(?<!\w)[-−]\Z", text[max(0, start - 2) : start])
     value = text[start:end]
     is_ragged = value != value.strip() or re.fullmatch(r"[-\d.,]+[.,]", value)
     return 2.0 * bool(splits_token(text, start, end) or drops_sign) + 0.5 * bool(is_ragged)
+
+
+def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
+    """The words on the two sides of the part, without a plural's `s`."""
+    before, after = _WORD_BEFORE.search(text[max(0, start - 30) : start]), _WORD_AFTER.match(text, end)
+    return before[1].lower().removesuffix("s") if before else "", after[1].lower().removesuffix("s") if after else ""
+
+
+class PartLikeness:
+    """Doubts a part that is cut badly, or that lacks a word that all the examples have beside them."""
+
+    def __init__(self, examples: Sequence[Part]) -> None:
+        sides = zip(*(neighbours(*part) for part in examples), strict=True)
+        self.words = [side[0] if len(set(side)) == 1 else "" for side in sides]
+        self.weight = 1.3 if len(examples) > 1 or examples[0][0][examples[0][1]].isdigit() else 0.4
+
+    def doubt(self, text: str, start: int, end: int) -> float:
+        pairs = [(word, own) for word, own in zip(self.words, neighbours(text, start, end), strict=True) if word]
+        return _cut_doubt(text, start, end) + self.weight * bool(pairs and all(word != own for word, own in pairs))
 
 
 def regexes(examples: Sequence[Part], others: Sequence[str] = ()) -> list[str]:
@@ -73,13 +94,14 @@ def regexes(examples: Sequence[Part], others: Sequence[str] = ()) -> list[str]:
     if not examples or any(start >= end for _, start, end in examples):
         return []
     likeness = TextLikeness([text[start:end] for text, start, end in examples])
+    parts = PartLikeness(examples)
     texts = [*(text for text, _, _ in examples), *list(dict.fromkeys(others))[:100]]
     scored: dict[tuple[tuple[tuple[int, int], ...], ...], tuple[float, str]] = {}
     for cut in cuts(tuple(examples)):
         found = tuple(tuple(cut.spans(text)) for text in texts)
         if found not in scored and all(cut.spans(text)[0] == (start, end) for text, start, end in examples):
             gain = sum(
-                1 - likeness.doubt(text[slice(*spans[0])]) - cut_doubt(text, *spans[0]) - 0.1 * (len(spans) > 1)
+                1 - likeness.doubt(text[slice(*spans[0])]) - parts.doubt(text, *spans[0]) - 0.1 * (len(spans) > 1)
                 for text, spans in zip(texts, found, strict=True)
                 if spans
             )
@@ -95,10 +117,16 @@ def cuts(examples: tuple[Part, ...]) -> list[Cut]:
     lefts += _counted([text[:start] for text, start, _ in examples])
     rights = _contexts([text[end : end + _CONTEXT] for text, _, end in examples], left=False)
     bodies = [(body, cost) for body, cost in _bodies(examples) if all(re.fullmatch(body, v, re.ASCII) for v in values)]
-    candidates = [Cut(a[0], b[0], c[0], a[1] + b[1] + c[1]) for a, b, c in product(lefts, bodies, rights)]
+    candidates = [Cut(a[0], b[0], c[0], b[1] + _context_cost(a, c)) for a, b, c in product(lefts, bodies, rights)]
     simplest = sorted(candidates, key=lambda cut: cut.cost)[:_MOST_TRIED]
     fitting = (cut for cut in simplest if all((start, end) in cut.spans(text) for text, start, end in examples))
     return list(islice(fitting, _MOST_KEPT))
+
+
+def _context_cost(left: _Piece, right: _Piece) -> float:
+    """One word is context enough: a second would only be one more thing to change."""
+    has_word = [bool(re.search(r"(?<!\\)[^\W\d]", text)) for text, _ in (left, right)]
+    return left[1] + right[1] - 0.6 * (any(has_word) and not (left[0] and right[0])) + 0.3 * all(has_word)
 
 
 def _contexts(texts: list[str], *, left: bool) -> list[_Piece]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nsmallest
@@ -64,14 +65,20 @@ class Route:
         """The route as one element path, where it is one."""
         return None if self.header or self.label or len(self._paths) > 1 else next(iter(self._paths), ".")
 
-    def atoms(self, target: str) -> list[str]:
+    def atoms(self, target: str, attribute: str | None = None) -> list[str]:
+        """Atoms that lead from S to the node, or to its attribute."""
         calls = [("subcell", quoted(self.header))] if self.header is not None else []
         calls += [("subelem", path) for path in self._paths]
+        if attribute and self._paths and self.label is None:
+            calls[-1] = "subatt", f"{calls[-1][1]}, {attribute}"
+        elif attribute:
+            calls.append(("subatt", attribute))
         calls = calls or [("subelem", ".")]
-        names = ["S", *"CP"[: len(calls) - 1], target]
+        names = ["S", *"ABC"[: len(calls) - 1], target]
         atoms = [f"{call}({names[n]}, {argument}, {names[n + 1]})" for n, (call, argument) in enumerate(calls)]
         if self.label is not None:
-            atoms.append(f"before(S, {target}, (.content, [(elementtext, {quoted(self.label)}, exact)]), 0, 0)")
+            labelled = names[-2] if attribute else target
+            atoms.append(f"before(S, {labelled}, (.content, [(elementtext, {quoted(self.label)}, exact)]), 0, 0)")
         return atoms
 
 
@@ -112,7 +119,8 @@ def routes(sample: Sample, scope: Tree, node: Node, rivals: Sequence[Node] = (),
         found = [Route(xpath=xpath, leaves=leaves, cost=cost + bool(leaves)) for xpath, cost in ways]
     if (header := header_of(sample, scope, node)) and (cell := sample.cell(scope, header)):
         inner = [Route()] if cell is node else _below(cell, node, rivals, most // 4, by_content=False)
-        found += [replace(route, header=header, cost=route.cost * 0.7 + 0.2) for route in inner]
+        cost = marks.GENERATED + 1 if re.search(r"\d\D+\d", header) else 0.2  # a date will not be there tomorrow
+        found += [replace(route, header=header, cost=route.cost * 0.7 + cost) for route in inner]
     label = label_of(sample, scope, node)
     if can_label(label) and holds(scope, node):
         cost = 0.6 if looks_like_label(sample, scope, node) else 1.5

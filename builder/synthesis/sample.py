@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from operator import attrgetter
+from functools import cached_property
+from operator import attrgetter, itemgetter
 
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import NOWHERE
@@ -46,10 +47,21 @@ def element_beside(node: Node, step: int) -> Node | None:
 class _Compound:
     """One compound, tested by the evaluator at most once on each node."""
 
-    def __init__(self, text: str, selectors: Selectors) -> None:
+    def __init__(self, text: str, selectors: Selectors, by_name: dict[str | None, list[Node]]) -> None:
         self.parsed = css.parse(text, NOWHERE).selectors[0][0]
         self.selectors = selectors
+        self.by_name = by_name
         self.known: dict[Node, bool] = {}
+
+    @cached_property
+    def candidates(self) -> list[Node]:
+        """In page order, all that fit and few that do not."""
+        nodes = self.by_name.get(self.parsed.name, [])
+        for test in self.parsed.tests:
+            if isinstance(test, ir.AttributeTest) and not test.ignore_case:
+                name, value = test.name, test.value
+                nodes = [node for node in nodes if name in node.attributes and value in node.attributes[name]]
+        return nodes
 
     def fits(self, node: Node) -> bool:
         if self.parsed.name not in (None, node.name):
@@ -71,11 +83,10 @@ class Sample:
         self._compounds: dict[str, _Compound] = {}
         self._selected: dict[tuple[Tree, Steps], list[Node]] = {}
         self._texts: dict[tuple[Tree, tuple[str, ...]], str] = {}
+        self._followed: dict[tuple[Tree, str], list[Node]] = {}
+        self._offsets: dict[tuple[Node, tuple[str, ...]], list[tuple[int, Node]]] = {}
         self._tables: dict[Node, Table] = {}
         self._headers: dict[Node, list[str]] = {}
-
-    def named(self, name: str) -> list[Node]:
-        return self._by_name.get(name, [])
 
     def text(self, tree: Tree, omit: tuple[str, ...] = ()) -> str:
         """The text, less that of the elements that fit the compounds in `omit`."""
@@ -89,7 +100,7 @@ class Sample:
 
     def _compound(self, text: str) -> _Compound:
         if text not in self._compounds:
-            self._compounds[text] = _Compound(text, self._selectors)
+            self._compounds[text] = _Compound(text, self._selectors, self._by_name)
         return self._compounds[text]
 
     def select(self, scope: Tree, steps: Steps) -> list[Node]:
@@ -98,28 +109,43 @@ class Sample:
         if found is None:
             trees: list[Tree] = [*self.select(scope, steps[:-1])] if steps[:-1] else [scope]
             combinator, compound = steps[-1][0], self._compound(steps[-1][1])
-            found = [node for node in self._reach(scope, trees, combinator, compound.parsed) if compound.fits(node)]
+            found = [node for node in self._reach(scope, trees, combinator, compound) if compound.fits(node)]
             if combinator != " " and len(trees) > 1:
                 found = in_page_order(found)
             self._selected[scope, steps] = found
         return found
 
-    def _reach(self, scope: Tree, trees: list[Tree], combinator: str, compound: ir.Compound) -> Iterator[Node]:
+    def _reach(self, scope: Tree, trees: list[Tree], combinator: str, compound: _Compound) -> Iterator[Node]:
         reached = -1
         for start in trees:
             if combinator == ">":
-                yield from children_for(start, compound.name)
+                yield from children_for(start, compound.parsed.name)
             elif combinator == "+":
                 following = element_beside(start.last, 1)
                 yield from [following] if following and holds(scope, following) else []
             elif start.first.order > reached:
                 reached = start.last.end
-                yield from within(self._by_name.get(compound.name, []), start)
+                yield from within(compound.candidates, start)
 
     def follow(self, scope: Tree, xpath: str) -> list[Node]:
         """As `xpath()` does, for an expression that selects elements."""
-        elements = (node.element for node in starts(scope) if node.element is not None)
-        return in_page_order(self.page.by_element[found] for each in elements for found in each.xpath(xpath, S=each))
+        if (scope, xpath) not in self._followed:
+            elements = (node.element for node in starts(scope) if node.element is not None)
+            found = (self.page.by_element[item] for each in elements for item in each.xpath(xpath, S=each))
+            self._followed[scope, xpath] = in_page_order(found)
+        return self._followed[scope, xpath]
+
+    def leaf_at(self, node: Node, omit: tuple[str, ...], offset: int) -> Node:
+        """The leaf that gave this character of the node's text."""
+        if (node, omit) not in self._offsets:
+            text, end, placed = self.text(node, omit), 0, []
+            for leaf in within(self.leaves, node):
+                if (start := text.find(self.text(leaf), end, end + len(self.text(leaf)) + 1)) >= 0:
+                    placed.append((start, leaf))
+                    end = start + len(self.text(leaf))
+            self._offsets[node, omit] = placed
+        placed = self._offsets[node, omit]
+        return placed[bisect_right(placed, offset, key=itemgetter(0)) - 1][1] if placed else node
 
     def leaf_before(self, scope: Tree, node: Node) -> Node | None:
         return self.leaves[node.leaves_before - 1] if node.leaves_before > scope.first.leaves_before else None

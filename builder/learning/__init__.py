@@ -1,0 +1,1 @@
+"""Learns a whole wrapper from example records."""

@@ -1,0 +1,165 @@
+"""Guesses which element, or run of siblings, each example record is."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from elog2xslt.builder.learning.occurrences import Finder
+from elog2xslt.builder.synthesis import marks
+from elog2xslt.builder.synthesis.sample import element_beside, holds
+from elog2xslt.runtime.evaluator.nodes import Node
+
+Example = Mapping[str, Sequence[str]]
+
+_MOST_ANCHORS = 300
+_MOST_COVERS = 3
+_MOST_LEVELS = 5
+_MOST_SHIFTS = 2
+
+
+@dataclass(frozen=True)
+class Layout:
+    nodes: tuple[Node, ...]
+    """For each example, its element or the first of its run."""
+    is_run: bool = False
+    outside: frozenset[str] = frozenset()
+    """The fields that stand outside their record."""
+
+
+@dataclass(frozen=True)
+class _Cover:
+    """The shortest stretch of the page, around one occurrence, that has all the values of an example."""
+
+    first: Node
+    last: Node
+
+    @property
+    def size(self) -> int:
+        return self.last.end - self.first.order
+
+    @property
+    def holder(self) -> Node:
+        return next(node for node in self.first.ancestors_and_self() if node.is_element and holds(node, self.last))
+
+    def overlaps(self, other: _Cover) -> bool:
+        return self.first.order <= other.last.order and other.first.order <= self.last.order
+
+
+def _way(node: Node) -> list[Node]:
+    return list(node.ancestors_and_self())[::-1]
+
+
+def layouts(find: Finder, examples: Sequence[Example]) -> Iterator[list[Layout]]:
+    """Rounds of guesses. A later round is worth trying only if the earlier ones led nowhere."""
+    names = list(dict.fromkeys(name for example in examples for name in example))
+    shared = frozenset(
+        name for name in names if len(examples) > 1 and len({tuple(e.get(name, ())) for e in examples}) == 1
+    )
+    whole = _guesses(find, examples, frozenset())
+    singles = [frozenset([name]) for name in names]
+    apart = [
+        each for outside in dict.fromkeys([shared, *singles]) if outside for each in _guesses(find, examples, outside)
+    ]
+    known = {layout.nodes for layout in whole}
+    apart = [layout for layout in apart if layout.nodes not in known]
+    yield whole + [each for each in apart if len(names) - len(each.outside) > 1 and _has_twins(each)]
+    yield apart
+    yield [each for single in singles for each in _guesses(find, examples, frozenset(names) - single)]
+
+
+def _has_twins(layout: Layout) -> bool:
+    """Whether the record has siblings like it, which could share what stands outside."""
+    node = layout.nodes[0]
+    twins = (each for each in node.siblings if each is not node and _kinds(each) == _kinds(node))
+    return not layout.is_run and node.name not in ("td", "th") and any(twins)
+
+
+def _kinds(node: Node) -> list[object]:
+    return [(each.name, marks.roles(each)) for each in (node, *node.children) if each.is_element]
+
+
+def _guesses(find: Finder, examples: Sequence[Example], outside: frozenset[str]) -> list[Layout]:
+    found: dict[Layout, None] = {}
+    inside = [[v for name, values in each.items() if name not in outside for v in values] for each in examples]
+    for trusting in (False, True) if all(inside) else ():
+        covers = [_covers(find, values, trusting) for values in inside]
+        surest = min(covers, key=len)
+        for cover in surest[:_MOST_COVERS]:
+            chosen = _aligned(cover, surest, covers)
+            if chosen:
+                found |= dict.fromkeys(Layout(nodes, False, outside) for nodes in _elements(chosen))
+                found |= dict.fromkeys(Layout(nodes, True, outside) for nodes in _runs(chosen))
+    return list(found)
+
+
+def _covers(find: Finder, values: list[str], trusting: bool) -> list[_Cover]:
+    """The small ones, smallest first. Unless `trusting`, a part of an attribute counts only for want of better."""
+    places = []
+    for value in values:
+        solid = [each for each in find(value) if trusting or not (each.span and each.reading.attribute)]
+        nodes = list(dict.fromkeys(each.node for each in solid or find(value)))
+        in_attribute = {each.node for each in solid or find(value) if each.reading.attribute}
+        later = [*nodes[1:], None]
+        places.append([n for n, m in zip(nodes, later, strict=True) if n in in_attribute or not (m and holds(n, m))])
+    found: dict[_Cover, None] = {}
+    for anchor in min(places, key=len)[:_MOST_ANCHORS]:
+        nearest = [_nearest(nodes, anchor) for nodes in places]
+        found[_Cover(min(nearest, key=lambda n: n.order), max(nearest, key=lambda n: n.order))] = None
+    covers = sorted(found, key=lambda cover: cover.size)
+    return [cover for cover in covers if cover.size <= 3 * covers[0].size + 30]
+
+
+def _nearest(nodes: list[Node], anchor: Node) -> Node:
+    """In the tree first, then in page order."""
+    index = bisect_left(nodes, anchor.order, key=lambda node: node.order)
+
+    def distance(node: Node) -> tuple[int, int]:
+        steps = next(n for n, above in enumerate(anchor.ancestors_and_self()) if holds(above, node))
+        return steps, abs(node.order - anchor.order)
+
+    return min(nodes[max(0, index - 1) : index + 1], key=distance)
+
+
+def _aligned(model: _Cover, own: list[_Cover], covers: list[list[_Cover]]) -> list[_Cover]:
+    """For each example the cover that stands most as the model does. None may overlap."""
+    way = _way(model.first)
+
+    def kinship(cover: _Cover) -> tuple[int, int]:
+        pairs = list(zip(way, _way(cover.first), strict=False))
+        return len(list(takewhile(lambda pair: pair[0].name == pair[1].name, pairs))), sum(a is b for a, b in pairs)
+
+    chosen: list[_Cover] = []
+    for options in covers:
+        free = [each for each in options if not any(each.overlaps(other) for other in (model, *chosen))]
+        if options is not own and not free:
+            return []
+        chosen.append(model if options is own else max(free, key=kinship))
+    return chosen
+
+
+def _elements(covers: list[_Cover]) -> Iterator[tuple[Node, ...]]:
+    ways = [_way(cover.holder) for cover in covers]
+    shortest = min(ways, key=len)
+    for node in shortest[:1:-1][:_MOST_LEVELS]:
+        depth, kind = shortest.index(node), (node.name, marks.roles(node))
+        like = [next((each for each in way[::-1] if (each.name, marks.roles(each)) == kind), None) for way in ways]
+        for nodes in ([way[depth] for way in ways], like if kind[1] else []):
+            if len(set(nodes) - {None}) == len(covers) and node in nodes:
+                yield tuple(filter(None, nodes))
+
+
+def _runs(covers: list[_Cover]) -> Iterator[tuple[Node, ...]]:
+    depth = min(len(_way(cover.holder)) for cover in covers)
+    ways = [_way(cover.first) for cover in covers]
+    if any(len(way) <= depth for way in ways) or all(
+        holds(w[depth], c.last) for w, c in zip(ways, covers, strict=True)
+    ):
+        return
+    heads: list[Node | None] = [way[depth] for way in ways]
+    for _ in range(_MOST_SHIFTS + 1):
+        if all(head and head.is_element for head in heads) and len(set(heads)) == len(heads):
+            yield tuple(filter(None, heads))
+        heads = [element_beside(head, -1) if head else None for head in heads]

@@ -1,0 +1,173 @@
+"""Finds where a value stands in a page: as a text, as part of one, or in an attribute."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from urllib.parse import urljoin
+
+from elog2xslt.builder.synthesis import marks
+from elog2xslt.builder.synthesis.regexes import LONGEST_TEXT, splits_token
+from elog2xslt.builder.synthesis.sample import Sample
+from elog2xslt.builder.synthesis.spelling import is_css_name
+from elog2xslt.compiler import html
+from elog2xslt.runtime.evaluator.nodes import WHITE_SPACE, Node
+
+_SPACES = re.compile(f"[{WHITE_SPACE}]+")
+_ADDRESSES = ("href", "src", "data-src", "action", "poster")
+_USUAL = (*_ADDRESSES, "title", "alt", "content", "datetime")
+_MOST_LEAVES = 12
+_LOOK_ALIKES = str.maketrans("‘’“”–—−\u202f\u2009", "''\"\"---  ")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Which text of a node is meant."""
+
+    attribute: str | None = None
+    omit: tuple[str, ...] = ()
+    absolute: bool = False
+    """The example is a whole URL, and the page has a relative one."""
+
+    def of(self, sample: Sample, node: Node) -> str | None:
+        return node.attributes.get(self.attribute) if self.attribute else sample.text(node, self.omit)
+
+    def agrees(self, found: str, example: str) -> bool:
+        return found == example or tidied(found) == example or (self.absolute and resolves_to(found, example))
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    node: Node
+    reading: Reading
+    span: tuple[int, int] | None = None
+    """None where the value is the whole text."""
+
+    @property
+    def cost(self) -> float:
+        attribute = self.reading.attribute
+        cost = 0.0 if attribute is None else 0.4 + 1.0 * (attribute == "alt") if attribute in _USUAL else 1.9
+        if self.span:
+            leaves = self.node.leaves_to_end - self.node.leaves_before
+            cost += 2.5 if attribute else 1.0 + min(3.0, 0.5 * leaves)
+        return cost + 0.8 * len(self.reading.omit)
+
+
+def tidied(text: str) -> str:
+    return _SPACES.sub(" ", text).strip(" ")
+
+
+def resolves_to(reference: str, url: str) -> bool:
+    """Whether there is a page from which the reference leads to the URL."""
+    reference = reference.strip()
+    tail = re.sub(r"^(\.\.?/)+", "", reference)
+    try:
+        if tail.startswith(("/", "?", "#")):
+            return urljoin(url, reference) == url
+    except ValueError:
+        return False
+    return bool(tail) and url.endswith(f"/{tail}")
+
+
+def spans(text: str, value: str) -> list[tuple[int, int]]:
+    found = re.finditer(re.escape(value), text) if value in text and len(text) <= LONGEST_TEXT else ()
+    return [each.span() for each in found if not splits_token(text, *each.span())]
+
+
+class Finder:
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.attributes = [
+            (node, name, value)
+            for node in sample.elements
+            for name, value in node.attributes.items()
+            if value and is_css_name(name) and "_x" not in name
+        ]
+        self._found: dict[str, list[Occurrence]] = {}
+
+    def __call__(self, value: str) -> list[Occurrence]:
+        """In page order."""
+        if value not in self._found:
+            found = [*self._in_texts(value), *self._in_attributes(value)]
+            self._found[value] = sorted(found, key=lambda each: each.node.order)
+        return self._found[value]
+
+    def _in_attributes(self, value: str) -> Iterator[Occurrence]:
+        is_url = value.startswith(("http://", "https://"))
+        first_word = value.partition(" ")[0]
+        for node, name, text in self.attributes:
+            if first_word in text and tidied(text) == value:
+                yield Occurrence(node, Reading(name))
+            elif is_url and name in _ADDRESSES and text[-1] in (value[-1], " ") and resolves_to(text, value):
+                yield Occurrence(node, Reading(name, absolute=True))
+            elif value in text:
+                yield from (Occurrence(node, Reading(name), span) for span in spans(text, value)[:2])
+
+    def _in_texts(self, value: str) -> Iterator[Occurrence]:
+        """Goes down only into elements that hold the value's words."""
+        words = re.findall(r"\w+", value) or [value]
+        words = words[:4] + words[-4:]
+        pending = list(self.sample.page.document.children)
+        while pending:
+            node = pending.pop()
+            text = self.sample.text(node)
+            if not all(word in text for word in words):
+                continue
+            inner = [child for child in node.children if child.is_element or child.is_leaf]
+            pending += (child for child in inner if child.name not in html.UNSEEN)
+            if text == value:
+                yield Occurrence(node, Reading())
+                continue
+            if node.leaves_to_end - node.leaves_before <= _MOST_LEAVES or not any(
+                value in self.sample.text(c) for c in inner
+            ):
+                yield from (Occurrence(node, Reading(), span) for span in spans(text, value)[:3])
+            if node.is_element and len(text) <= 2 * len(value) + 60:
+                yield from (Occurrence(node, Reading(omit=omit)) for omit in self._omissions(node, value))
+
+    def _omissions(self, node: Node, value: str) -> list[tuple[str, ...]]:
+        """The kinds of element without which the node's text is the value, where none of its children is the value."""
+        if any(self.sample.text(child) == value for child in node.children if child.is_element):
+            return []
+        inner = [each for each in self.sample.page.below(node) if each.is_element and self.sample.text(each)]
+        kinds = list(dict.fromkeys(_kind(each) for each in inner))[:10]
+        for count in (1, 2):
+            if found := [omit for omit in combinations(kinds, count) if self.sample.text(node, omit) == value]:
+                return found[:1]
+        return []
+
+    def _texts(self) -> Iterator[str]:
+        small = (node for node in self.sample.elements if 0 < node.leaves_to_end - node.leaves_before <= _MOST_LEAVES)
+        yield from map(self.sample.text, (*self.sample.leaves, *small))
+        yield from (tidied(text) for _, name, text in self.attributes if name not in ("class", "style"))
+
+    def respelt(self, value: str) -> str | None:
+        """The page's spelling, where it differs only as copied or retyped text does: in capitals, quotes and dashes."""
+        sought = _folded(unicodedata.normalize("NFC", value))
+        found = (text[start:end] for text in self._texts() for start, end in spans(_folded(text), sought))
+        return next((text for text in found if self(text)), None)
+
+    def nearest(self, value: str) -> str | None:
+        matcher = difflib.SequenceMatcher(None, b=value[:200].lower(), autojunk=False)
+
+        def likeness(text: str, ratio: str) -> float:
+            matcher.set_seq1(text[:200].lower())
+            return float(getattr(matcher, ratio)())
+
+        close = sorted(dict.fromkeys(self._texts()), key=lambda text: -likeness(text, "quick_ratio"))[:60]
+        best = max(close, key=lambda text: likeness(text, "ratio"), default=None)
+        return best if best and likeness(best, "ratio") >= 0.3 else None
+
+
+def _kind(node: Node) -> str:
+    """Omitted elements are told by class or tag: an id would fit one record only."""
+    return next(text for text, _ in marks.names(node) if "#" not in text and "[" not in text)
+
+
+def _folded(text: str) -> str:
+    lower = text.lower()
+    return (lower if len(lower) == len(text) else text).translate(_LOOK_ALIKES)

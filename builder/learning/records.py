@@ -1,0 +1,161 @@
+"""Chooses the record rule and the field rules that together explain the examples and most of the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+
+from elog2xslt.builder.learning.fields import FieldLearner, FieldRule
+from elog2xslt.builder.learning.layouts import Example, Layout, layouts
+from elog2xslt.builder.learning.occurrences import Finder
+from elog2xslt.builder.synthesis.filters import Filter, filters, group_filters, spread
+from elog2xslt.builder.synthesis.likeness import TextLikeness
+from elog2xslt.builder.synthesis.sample import holds
+from elog2xslt.runtime.evaluator.nodes import Tree
+
+_MOST_LAYOUTS = 12
+_MOST_SOLVED = 3
+_MOST_JUDGED = 200
+
+
+@dataclass(frozen=True)
+class Plan:
+    layout: Layout
+    record: Filter
+    fields: Mapping[str, FieldRule]
+    omit: tuple[str, ...] = ()
+    """What all the fields leave out."""
+
+
+class Planner:
+    def __init__(self, find: Finder, pages: Sequence[Tree], examples: Sequence[Example], lists: Set[str]) -> None:
+        self.find = find
+        self.sample = find.sample
+        self.pages = pages
+        self.examples = examples
+        self.lists = lists
+        self.names = list(dict.fromkeys(name for example in examples for name in example))
+        self.unlearnt: str | None = None
+        """The field that had no rule in the likeliest layout."""
+
+    def plan(self) -> Plan | None:
+        for guesses in layouts(self.find, self.examples):
+            options = [(each, found[0]) for each in guesses[:_MOST_LAYOUTS] if (found := self._filters(each))]
+            options.sort(key=lambda option: -self._promise(*option))
+            solved: list[Plan] = []
+            for layout, record in options:
+                is_beaten = any(self._worth(plan) >= 0.9 * len(record.targets) for plan in solved)
+                if not is_beaten and len(solved) < _MOST_SOLVED and (plan := self._solve(layout, record)):
+                    solved.append(plan)
+            if solved:
+                return self._without_strays(self._with_shared_omissions(max(solved, key=self._merit)))
+        return None
+
+    @staticmethod
+    def _size(plan: Plan) -> int:
+        return len(plan.record.targets)
+
+    @staticmethod
+    def _promise(layout: Layout, record: Filter) -> float:
+        return record.score - 1.5 * layout.is_run - 3 * len(layout.outside)
+
+    def _filters(self, layout: Layout, negatives: Sequence[Tree] = (), limit: int = 1) -> list[Filter]:
+        generalise = group_filters if layout.is_run else filters
+        return generalise(self.sample, self.pages, layout.nodes, [tree.first for tree in negatives], limit)
+
+    def _wanted(self, layout: Layout, record: Filter, name: str) -> dict[Tree, Sequence[str]]:
+        by_first = {tree.first: tree for tree in record.targets}
+        return {by_first[node]: each.get(name, ()) for node, each in zip(layout.nodes, self.examples, strict=True)}
+
+    def _solve(self, layout: Layout, record: Filter, omit: tuple[str, ...] = ()) -> Plan | None:
+        wanted = {name: self._wanted(layout, record, name) for name in self.names}
+        for name in set(self.names) - layout.outside:
+            for tree, values in wanted[name].items():
+                if not all(any(holds(tree, each.node) for each in self.find(value)) for value in values):
+                    return None
+        rules = {}
+        for name in sorted(self.names, key=lambda name: (name != self.unlearnt, name not in layout.outside)):
+            options = {"is_list": name in self.lists, "outside": name in layout.outside}
+            rule = FieldLearner(self.find, record.targets, wanted[name], omit=omit, **options).learn()
+            if rule is None:
+                self.unlearnt = self.unlearnt or name
+                return None
+            rules[name] = rule
+        return Plan(layout, record, {name: rules[name] for name in self.names}, omit)
+
+    def _texts(self, plan: Plan, tree: Tree) -> dict[str, str]:
+        found = {name: rule.values(self.sample, tree) for name, rule in plan.fields.items()}
+        return {name: values[0].text for name, values in found.items() if values and values[0].text}
+
+    def _worth(self, plan: Plan) -> float:
+        """How many full records it finds. Two halves are worth less than a whole."""
+        usual = min(sum(map(bool, example.values())) for example in self.examples)
+        judged = spread(plan.record.targets, _MOST_JUDGED)
+        rows = [self._texts(plan, tree) for tree in judged]
+        return sum(min(1, len(row) / usual) ** 2 for row in rows) * self._size(plan) / len(judged)
+
+    def _merit(self, plan: Plan) -> float:
+        costs = sum(rule.cost for rule in plan.fields.values()) + plan.record.cost + 1.5 * plan.layout.is_run
+        return self._worth(plan) * (0.8 if plan.layout.outside else 1) - 0.1 * costs
+
+    def _with_shared_omissions(self, plan: Plan) -> Plan:
+        """Footnote marks that one field leaves out are not wanted in the others either."""
+        kinds = (kind for rule in plan.fields.values() for kind in rule.reading.omit)
+        omit = tuple(dict.fromkeys(kind for kind in kinds if "." in kind or kind == "sup"))
+        inside = [(rule, tree) for rule in plan.fields.values() for tree in spread(plan.record.targets, 20)]
+        above = {
+            each
+            for rule, tree in inside
+            for found in rule.values(self.sample, tree)
+            for each in found.node.ancestors_and_self()
+            if holds(tree, each)
+        }
+        omit = tuple(kind for kind in omit if not any(self.sample.fits(node, kind) for node in above))
+        return (self._solve(plan.layout, plan.record, omit) if omit and len(plan.fields) > 1 else None) or plan
+
+    def _without_strays(self, plan: Plan) -> Plan:
+        """Drops the records that have no value, and the row of headings."""
+        likeness = {
+            name: TextLikeness([value for example in self.examples for value in example.get(name, ())])
+            for name in self.names
+        }
+
+        def is_stray(tree: Tree) -> bool:
+            texts = self._texts(plan, tree)
+            numbers = [any(map(str.isdigit, text)) for name, text in texts.items() if likeness[name].is_numeric]
+            is_first = not any(node.is_element for node in tree.first.neighbours(-1))
+            return tree.first not in plan.layout.nodes and (
+                not texts or (is_first and bool(numbers) and not any(numbers))
+            )
+
+        strays = [tree for tree in plan.record.targets if is_stray(tree)]
+        if not strays:
+            return plan
+        good = set(plan.record.targets) - set(strays)
+        for record in self._filters(plan.layout, strays, limit=8):
+            if set(record.targets) == good and record.cost < plan.record.cost + 4:
+                return replace(plan, record=record)
+        for name, rule in plan.fields.items():
+            tests = self._tests(rule, is_numeric=likeness[name].is_numeric)
+            for test, passes in tests:
+                if all(passes(tree) == (tree in good) for tree in plan.record.targets):
+                    kept = tuple(tree for tree in plan.record.targets if tree in good)
+                    return replace(plan, record=replace(plan.record, body=f"{plan.record.body}, {test}", targets=kept))
+        return plan
+
+    def _tests(self, rule: FieldRule, *, is_numeric: bool) -> list[tuple[str, Callable[[Tree], bool]]]:
+        """Conditions that a record has what the field's route leads to."""
+        if rule.route.path in (None, ".") or rule.route.xpath or not rule.route.steps:
+            return []
+
+        def texts(tree: Tree) -> list[str]:
+            return [self.sample.text(found) for found in rule.route.select(self.sample, tree)]
+
+        has = f"contains(X, {rule.route.path})", lambda tree: bool(texts(tree))
+        has_text = f'contains(X, {rule.route.path}, Y), matches(Y, ".")', lambda tree: any(texts(tree))
+        has_digit = (
+            f'contains(X, {rule.route.path}, Y), matches(Y, "[0-9]")',
+            lambda tree: bool(re.search("[0-9]", "".join(texts(tree)))),
+        )
+        return [has, has_digit if is_numeric else has_text]

@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+import os
+
+import click
+
+from elog2xslt.cli.common import limit_options, output_option, read_page, write_output
+from elog2xslt.compiler.diagnostics import Error
+
+
+@click.command("learn")
+@click.argument("files", metavar="PAGE...", nargs=-1, required=True)
+@click.option("--examples", metavar="FILE", required=True, help="Records copied from the pages, as JSON or CSV.")
+@output_option
+@limit_options
+def command(files: tuple[str, ...], examples: str, output: str | None, max_page_size: int, max_nesting: int) -> None:
+    """Write a wrapper from example records.
+
+    Two records are usually enough. Values are as the saved page has them: an element's text, part of a text, or an
+    attribute such as a link.
+    """
+    from elog2xslt.builder.learning.examples import read_examples
+    from elog2xslt.builder.learning.learner import learn, shown
+    from elog2xslt.runtime import pages
+
+    if output and any(os.path.realpath(output) == os.path.realpath(file) for file in (*files, examples)):
+        raise Error(f"{output}: the wrapper would overwrite an input; name another file")
+    given = read_examples(examples)
+    trees = []
+    for file in files:
+        try:
+            document = pages.parse(read_page(file, max_page_size), limits=pages.Limits(max_page_size, max_nesting))
+        except pages.PageError as error:
+            raise Error(f"{file}: {error}") from None
+        trees.append(pages.to_lxml(document, odd_names=False))
+    learnt = learn(trees, given)
+    write_output(output, learnt.source)
+
+    records = [record for page in learnt.records for record in page]
+    lines = [f"The wrapper finds {len(records)} record{'s' * (len(records) != 1)}."]
+    if len(files) > 1:
+        lines += [f"  {file}: {len(page)}" for file, page in zip(files, learnt.records, strict=True)]
+    width = max(map(len, records[0]))
+    for name in records[0]:
+        having = [record[name] for record in records if any(record[name])]
+        lines.append(f"  {name:{width}}  in {len(having)}, last {shown(having[-1][-1], 60)}")
+    click.echo("\n".join([*lines, *(f"note: {note}" for note in learnt.notes)]), err=True)
