@@ -59,13 +59,13 @@ _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 # Java and .NET keep the short list of letters from XML 1.0's fourth edition. These ranges are in every edition:
 # Latin, Greek, Cyrillic, kana, CJK ideographs and Hangul.
-_LETTERS = (
+NAME_LETTERS = (
     "A-Za-z_\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0131\u0134-\u013e\u0141-\u0148\u014a-\u017e\u0391-\u03a1\u03a3-\u03ce"
     "\u0410-\u044f\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3"
 )
 _ASCII_NAME = re.compile(r"(?!xmlns|.*_x)[A-Za-z][A-Za-z0-9_.-]*")
-_PREFIXED = f"(?!xmlns:)[{_LETTERS}][{_LETTERS}0-9.-]*:[{_LETTERS}][{_LETTERS}0-9.-]*"
-_MISPLACED = rf"\A[0-9.-]|\Ax(?=mlns\Z)|_(?=x[0-9a-f]{{4}})|[^{_LETTERS}0-9.:-]"
+_PREFIXED = f"(?!xmlns:)[{NAME_LETTERS}][{NAME_LETTERS}0-9.-]*:[{NAME_LETTERS}][{NAME_LETTERS}0-9.-]*"
+_MISPLACED = rf"\A[0-9.-]|\Ax(?=mlns\Z)|_(?=x[0-9a-f]{{4}})|[^{NAME_LETTERS}0-9.:-]"
 _ESCAPE = re.compile(r"_x([0-9a-f]{4}|(?:0[1-9a-f]|10)[0-9a-f]{4})_")
 
 

@@ -1,0 +1,91 @@
+"""`make conformance`: prints each difference from the evaluator, and a table of the processors."""
+
+import argparse
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance import cases, written
+from conformance.answers import difference, expected
+from conformance.processors import PROCESSORS, Job
+from elog2xslt import WrapperError
+from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    job: Job
+    emit: str
+    wanted: bytes
+    warnings: str
+
+
+def prepare(case, folder):
+    program = case.program()
+    if program.crawls:
+        return
+    page = folder / f"{case.name}.xml"
+    page.write_bytes(case.xml())
+    wanted = expected(program, case.page, case.url)
+    for emit in case.emits:
+        stylesheet, file = portable_stylesheet(program, emit=emit), folder / f"{case.name}-{emit}.xsl"
+        file.write_text(stylesheet.text, encoding="utf-8")
+        warnings = " ".join(warning.message for warning in stylesheet.warnings)
+        yield Trial(f"{case.name} as {emit}", Job(file, page, case.url), emit, wanted[emit], warnings)
+
+
+def run(name, trials):
+    """The processor's row of the table, and its faults. It may fail where `compile` warned of it, but not differ."""
+    processor, start = PROCESSORS[name], time.monotonic()
+    if processor.missing:
+        return f"| {processor.title} | not installed | | | |", [f"{name}: needs {', '.join(processor.missing)}"]
+    version, outcomes = processor.run([trial.job for trial in trials])
+    seconds = time.monotonic() - start
+    faults, foretold = [], 0
+    for trial, outcome in zip(trials, outcomes, strict=True):
+        if outcome.error and processor.title.split()[0] in trial.warnings:
+            foretold += 1
+        elif fault := outcome.error or difference(trial.wanted, outcome.output, trial.emit):
+            faults.append(f"{name}: {trial.name}: {fault}")
+    agree = f"{len(trials) - len(faults) - foretold} of {len(trials)}"
+    return f"| {processor.title} | {version} | {agree} | {foretold} | {seconds:.0f} |", faults
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m conformance", description=__doc__)
+    parser.add_argument("prefixes", nargs="*", help="only the cases whose names start so")
+    parser.add_argument("--on", action="append", choices=PROCESSORS, help="only this processor; may repeat")
+    parser.add_argument("--cases", action="append", default=[], help="a further folder of cases; may repeat")
+    parser.add_argument("--generated", type=int, default=20, metavar="N", help="how many random wrappers")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the stylesheets and pages here")
+    options = parser.parse_args()
+    chosen = [
+        *written.ALL,
+        *(case for folder in (cases.SAMPLES, *options.cases) for case in cases.from_folders(folder)),
+        *cases.generated(options.generated, options.seed),
+    ]
+    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(2) as pool:
+        folder = (options.keep or Path(temporary)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        trials, refused, faults = [], 0, []
+        for case in (case for case in chosen if case.name.startswith(tuple(options.prefixes) or "")):
+            try:
+                trials += prepare(case, folder)
+            except WrapperError as refusal:
+                refused += 1
+                faults += [] if case.may_be_refused else [f"compile: {case.name}: {refusal}"]
+        results = list(pool.map(lambda name: run(name, trials), options.on or PROCESSORS))
+    faults += [fault for _, found in results for fault in found]
+    print(
+        *faults, "", "| Processor | Version | Agree | Fail as `compile` warned | Seconds |", "|---" * 5 + "|", sep="\n"
+    )
+    print(*(row for row, _ in reversed(results)), f"\n{refused} wrapper(s) refused by `compile`.", sep="\n")
+    return 1 if faults or not trials else 0
+
+
+sys.exit(main())

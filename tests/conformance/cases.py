@@ -1,0 +1,61 @@
+"""What is run: a wrapper and a page, from a folder or generated."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import awkward_wrappers
+from elog2xslt.compiler.frontend import compile_file, compile_text
+from elog2xslt.runtime import pages
+
+SAMPLES = Path(__file__).resolve().parent.parent.parent / "samples"
+URL = "https://example.org/shop/list?page=1"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    wrapper: Path | str
+    page: bytes | str
+    url: str = URL
+    emits: tuple = ("xml",)
+    xhtml: bool = False
+    """The processors get the page in the XHTML namespace."""
+    may_be_refused: bool = False
+
+    def program(self):
+        return compile_file(self.wrapper) if isinstance(self.wrapper, Path) else compile_text(self.wrapper)
+
+    def xml(self):
+        xml = pages.tidy(self.page)
+        return xml.replace(b"<html", b'<html xmlns="http://www.w3.org/1999/xhtml"', 1) if self.xhtml else xml
+
+    def text(self):
+        if isinstance(self.page, str):
+            return self.page
+        return self.page.decode(pages.parse(self.page).encoding, "replace").removeprefix("\ufeff")
+
+
+def from_folders(parent, emits=("xml",)):
+    """Each folder that has a `wrapper.*` and a `page.html`, and no `error.txt`."""
+    for page in sorted(Path(parent).glob("*/page.html")):
+        folder = page.parent
+        url = (folder / "url").read_text().strip() if (folder / "url").exists() else ""
+        may_be_refused = (folder / "may-fall-back").exists()
+        for wrapper in sorted(folder.glob("wrapper.*")) if not (folder / "error.txt").exists() else ():
+            yield Case(folder.name, wrapper, page.read_bytes(), url, emits, may_be_refused=may_be_refused)
+
+
+def generated(count, seed=0):
+    """Random wrappers that read one page, each with a page on which it finds something."""
+    from conformance.answers import expected
+
+    chance = random.Random(seed)
+    while count:
+        program = awkward_wrappers.program(chance)
+        tries = (awkward_wrappers.page(chance) for _ in range(0 if program.crawls else 5))
+        page = next((page for page in tries if expected(program, page, URL)["xml"].count(b"\n") > 5), None)
+        if page is not None:
+            emits, xhtml = ("json" if count % 3 == 0 else "xml",), count % 4 == 0
+            yield Case(f"generated-{seed}-{count}", program.source.text, page, URL, emits, xhtml, may_be_refused=True)
+            count -= 1

@@ -1,0 +1,159 @@
+"""Cases aimed at where processors differ: odd characters, sizes, namespaces, and the JDK's limits."""
+
+from dataclasses import replace
+
+from conformance.cases import Case
+
+BOTH = ("xml", "json")
+
+EMOJI = Case(
+    "emoji",
+    r"""
+    item(S, X) <- page(_, S), subelem(S, css("li[title$='😀'], li.🎉"), X).
+    word(S, X) <- item(_, S), subtext(S, "\S+", X).
+    one(S, X) <- item(_, S), subtext(S, "^.", X).
+    face(S, X) <- item(_, S), subtext(S, "[😀-😎]+", X).
+    following(S, X) <- item(_, S), subtext(S, "𝒳(?P<X>.{2})", X).
+    near(S, X) <- item(_, S), subtext(S, "\d+", X), before(S, X, "😀", 0, 0).
+    line(S, X) <- item(_, S), subline(S, X).
+    link(S, X) <- item(_, S), subatt(S, .a, href, X).
+    html(S, X) <- item(_, S), subsource(S, X).
+    @absolute link. @attributes item title. @constant item mood "🙂".
+    @multiplicity word [0,*]. @multiplicity face [0,*]. @multiplicity line [0,*].
+    """,
+    """<ul><li title="a😀">😀😎 x𝒳😀b 😀 12 y 34<br>👨‍👩‍👧&nbsp;<a href="../😀?q=𝒳">é</a>"""
+    """<li class="🎉">𐀀 𝒳<li title=😀a>no""",
+    emits=BOTH,
+)
+
+ESCAPES = Case(
+    "escapes",
+    r"""
+    item(S, X) <- page(_, S), subelem(S, .*.p, X).
+    value(S, X) <- item(_, S), subatt(S, title, X).
+    both(S, X) <- item(_, S), subelem(S, (., [(title, "'\"", substr)]), X).
+    @attributes item title, :odd. @text item. @constant item note "a \"b\" \ {c} <d> & 'e'".
+    """,
+    """<p title="'&quot;\\ \\n&#9;&#10;&#13;&#13;&#10;&lt;/script>]]>&amp;\x7f\x85\u2028" :odd="{x}">"\\"</p>
+    <p title=" "></p><p title="">a &lt; b</p><p title="&#10;first">\\</p>""",
+    emits=BOTH,
+)
+
+TYPES = Case(
+    "types",
+    """
+    row(S, X) <- page(_, S), subelem(S, .*.li, X).
+    number(S, X) <- row(_, S), subelem(S, ., X).
+    integer(S, X) <- row(_, S), subelem(S, ., X).
+    boolean(S, X) <- row(_, S), subelem(S, ., X).
+    date(S, X) <- row(_, S), subelem(S, ., X).
+    large(S, X) <- row(_, S), subelem(S, ., Y), isNumber(Y, X), X >= 1000000.
+    length(S, X) <- row(_, S), subvalue(S, xpath("string-length(@id) * 500000"), X).
+    @type number number. @type integer integer. @type boolean boolean. @type date date. @type large number.
+    @type length integer. @locale de_DE.
+    """,
+    "".join(
+        f"<li id={'x' * (n % 4)}>{text}"
+        for n, text in enumerate(
+            "0|1|007|-0|-0,0|,5|3,00|-3,50|1.000.000|12.345.678,9|1.5|+1|1e3|-||YES|No|true|24.12.2025|2024-02-29"
+            f"|2023-02-29|1. März 2020|{'9' * 301}".split("|")
+        )
+    ),
+    emits=BOTH,
+)
+
+SHAPES = Case(
+    "shapes",
+    """
+    title(S, X) <- page(_, S), subelem(S, .*.h1, X).
+    nothing(S, X) <- page(_, S), subelem(S, .*.video, X).
+    list(S, X) <- page(_, S), subelem(S, .*.ul, X).
+    entry(S, X) <- list(_, S), subelem(S, .li, X).
+    list(S, X) <- entry(_, S), subelem(S, .ul, X).
+    bold(S, X) <- entry(_, S), subelem(S, .b, X).
+    italic(S, X) <- entry(_, S), subelem(S, .i, X).
+    link(S, X) <- entry(_, S), subelem(S, .a, X).
+    text(S, X) <- entry(_, S), subelem(S, .u, X).
+    part(S, X) <- page(_, S), subelem(S, .*.div, X).
+    part(S, X) <- part(_, S), subelem(S, .div, X).
+    name(S, X) <- part(_, S), subatt(S, id, X).
+    @multiplicity title [1,1]. @hide list. @rename bold mark. @rename italic mark. @type italic integer.
+    @attributes link href. @text entry. @multiplicity text [0,*]. @flatten part. @root found.
+    """,
+    """<h1>One</h1><h1>Two</h1><ul><li><b>b</b><i>1</i><u>u</u><li><i>2</i><i>x</i><a href=h>a</a>
+    <ul><li><a>bare</a><ul><li></ul></ul></ul><div id=a><div id=b><div></div></div></div><div id=c></div>""",
+    emits=BOTH,
+)
+
+CONTEXT = Case(
+    "context",
+    r"""
+    run(S, X) <- page(_, S), subsq(S, .*.div, .h2, .p, X), after(S, X, .hr, 0, 0).
+    section(S, X) <- page(_, S), subgroup(S, .*.h2, .*.hr, X).
+    first(S, X) <- section(_, S), subelem(S, css("h2 + p"), X).
+    far(S, X) <- section(_, S), subelem(S, .p, Y), before(S, Y, .h2, 10, 100, _, X).
+    last(S, X) <- section(_, S), subelem(S, .*.content, X), notafter(S, X, .content, 100).
+    bold(S, X) <- page(_, S), subelem(S, (.*.content, [(font-weight, bold, exact)]), X).
+    marked(S, X) <- page(_, S), subelem(S, .*.p, X), contains(X, .content, Y), bold(_, Y).
+    price(S, X) <- page(_, S), subelem(S, .*.tr, R), subcell(R, "Price", X) [-2,-1].
+    digits(S, X) <- price(_, S), subtext(S, "\d*?", X).
+    @omit section .*.small. @ignore span. @multiplicity far [0,*]. @multiplicity digits [0,*].
+    """,
+    """<div><h2>A</h2><p>1<small>s</small><p><b>2</b><p>3<span>4</span></p><hr><p>x<h2>B</h2>t<p>5</p><hr></div>
+    <table><tr><th colspan=2>Name<th>Price<tr><td rowspan=2>a<td>b<td>10<tr><td>c<td>21<tr><td colspan=3>32</table>""",
+)
+
+LONG_STRINGS = Case(
+    "100-kb-strings",
+    r"""
+    all(S, X) <- page(_, S), subelem(S, .*.p, X).
+    value(S, X) <- page(_, S), subatt(S, .*.p, title, X).
+    code(S, X) <- page(_, S), subelem(S, .*.p, P), subtext(P, "[A-Z]{2}-\d+", X).
+    line(S, X) <- page(_, S), subelem(S, .*.p, P), subline(P, X) [-2,-1].
+    """,
+    "<p title='{}'>{}".format('say "a\\b"\t' * 10_000, "".join(f"{'text é ' * 14}AB-{n}<br>" for n in range(1000))),
+    emits=BOTH,
+)
+
+MANY_ROWS = Case(
+    "10000-rows",
+    """
+    row(S, X) <- page(_, S), subelem(S, css("table.list tr"), X), contains(X, .td) [2,-1].
+    name(S, X) <- row(_, S), subelem(S, .td, X) [1].
+    price(S, X) <- row(_, S), subelem(S, (.td, [(class, price, word)]), X).
+    """,
+    "<table class=list>" + "".join(f"<tr><td>Item <b>{n}</b><td class=price>{n}.50" for n in range(10_000)),
+    emits=BOTH,
+)
+
+_FIELDS = (
+    'subelem(S, css("div.f{n} > span:not(.old)"), X)',
+    'subatt(S, (.*.a, [(class, f{n}, word), (href, "/", substr)]), href, X)',
+    'subelem(S, .*.dd, X), before(S, X, (.dt, [(elementtext, "F{n}", exact)]), 0, 0)',
+    'subelem(S, css(".f{n}"), Y), subtext(Y, "[0-9]+", X) [1]',
+)
+MANY_RULES = Case(
+    "100-rules",
+    'record(S, X) <- page(_, S), subelem(S, css("article"), X).\n'
+    + "".join(f"f{n}(S, X) <- record(_, S), {_FIELDS[n % 4].format(n=n)}.\n" for n in range(99)),
+    "<article>{}</article>".format(
+        "".join(
+            f"<div class=f{n}><span>v{n}</span> <a class=f{n} href=/{n}></a><dt>F{n}<dd>{n}</div>" for n in range(99)
+        )
+    ),
+    emits=BOTH,
+)
+
+LONG_EXPRESSIONS = Case(
+    "long-expressions",
+    'listed(S, X) <- page(_, S), subelem(S, css("{}"), X).\n'.format(", ".join(f"div.a > p.c{n}" for n in range(12)))
+    + 'narrow(S, X) <- page(_, S), subelem(S, css("p{}"), X).\n'.format("".join(f":not(.c{n})" for n in range(20)))
+    + 'own(S, X) <- page(_, S), subelem(S, xpath("//p[{}]"), X).\n'.format(
+        " or ".join(f"(@class = 'c{n}' and (. = '{n}' or @id))" for n in range(0, 60, 3))
+    ),
+    "<div class=a>" + "".join(f"<p class=c{n}>{n}" for n in range(30)),
+)
+
+SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, LONG_EXPRESSIONS)
+XHTML = tuple(replace(case, name=f"{case.name}-xhtml", xhtml=True, emits=("xml",)) for case in (EMOJI, CONTEXT))
+ALL = (*SMALL, *XHTML, LONG_STRINGS, MANY_ROWS, MANY_RULES)
