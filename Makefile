@@ -7,7 +7,7 @@ SOURCE_FOLDERS := $(shell find api backends builder cli compiler runtime \
 	\( -name __pycache__ -o -name node_modules \) -prune -o -type d -print)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
 
-.PHONY: demo install test lint typecheck bench clean
+.PHONY: demo install test lint typecheck bench conformance clean
 
 demo: .venv/installed
 	@mkdir -p build
@@ -29,8 +29,16 @@ typecheck: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 
+# docs/shipping.md lists what it needs.
+conformance: .venv/installed-test tests/conformance/node_modules
+	PYTHONPATH=tests $(BIN)/python -m conformance $(ARGS)
+
+tests/conformance/node_modules: tests/conformance/package.json
+	npm install --prefix tests/conformance --no-package-lock --no-audit --no-fund
+	@touch $@
+
 clean:
-	rm -rf .venv build dist *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv build dist tests/conformance/node_modules *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
 	find . -name __pycache__ -prune -exec rm -rf {} +
 
 .venv/pyvenv.cfg:
