@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 import time
@@ -70,6 +71,8 @@ def _peaks(folder: Path) -> Iterator[list[str]]:
 
 
 def _timed(command: list[str]) -> tuple[float, bytes]:
+    # An installed package has its bytecode, so the first run may write it.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    output = subprocess.run(command, check=True, capture_output=True, env=environment).stdout
     return time.perf_counter() - start, output
