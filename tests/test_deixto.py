@@ -171,7 +171,7 @@ def said(source):
         (project('<IgnoredTagsList><IgnoredTag Label="BODY"/></IgnoredTagsList>'), 2, "BODY", "can be ignored"),
         (project('<IgnoredTagsList><IgnoredTag Label="LI"/></IgnoredTagsList>'), 3, None, "this node never matches"),
         ("<Pattern>" + "<Node>" * 50_000, 1, "<Node>", "error: elements nest more than 100 deep"),
-        ("<Pattern>" + "<Node/>" * 50_000, 1, "<Node/>", "error: the file has more than 20,000 elements"),
+        ("<Pattern>" + "<Node/>" * 50_000, 1, "<Node/>", "error: the file has more than 10,000 elements"),
         (paragraph(node("B") * 2000), 2, None, "error: this pattern has more than 2000 nodes"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else None,
@@ -208,7 +208,7 @@ def test_every_setting_reaches_the_program():
         <OutputFile Filename="out.txt" Format="TabDelimited" FileMode="Append"/>""")
     )
     assert program.settings == ir.Settings(
-        ("http://a.example/?x=1&y=%22", "b.html"), "urls.txt", 4, 7, "out.txt", "tsv", True
+        ("http://a.example/?x=1&y=%22", "b.html"), "urls.txt", 3, 7, "out.txt", "tsv", True
     )
     assert program.forms == (ir.FormSubmission("f", (("q", 'it\'s "x", 5%'),)),)
     assert program.ignored_tags == ("b", "font")

@@ -24,14 +24,18 @@ def pattern_kinds(rules: list[ir.Rule], errors: list[Diagnostic]) -> dict[str, i
     parents: defaultdict[str, set[str]] = defaultdict(set)
     for rule in rules:
         parents[rule.head].add(rule.parent)
-    changed = True
-    while changed:
-        changed = False
-        for rule in rules:
-            could_change = kinds[rule.head] == "tree" and not rule.link
-            if could_change and _Body(rule, kinds, parents).variables[rule.target] == "string":
-                kinds[rule.head] = "string"
-                changed = True
+    readers: defaultdict[str, list[ir.Rule]] = defaultdict(list)
+    for rule in rules:
+        named = {atom.pattern_name for atom in ir.every_atom(rule.body) if isinstance(atom, ir.Reference | ir.Sibling)}
+        for name in {rule.parent, *named, *(parent for each in named for parent in parents[each])}:
+            readers[name].append(rule)
+    pending = dict.fromkeys(rules)
+    while pending:
+        rule, _ = pending.popitem()
+        could_change = kinds[rule.head] == "tree" and not rule.link
+        if could_change and _Body(rule, kinds, parents).variables[rule.target] == "string":
+            kinds[rule.head] = "string"
+            pending.update(dict.fromkeys(readers[rule.head]))
     for rule in rules:
         body = _Body(rule, kinds, parents)
         errors += body.errors

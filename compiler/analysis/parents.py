@@ -9,6 +9,7 @@ from dataclasses import replace
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.analysis.graphs import reachable
 from elog2xslt.compiler.diagnostics import Diagnostic
+from elog2xslt.compiler.elog.limits import within_rule_limit
 from elog2xslt.compiler.elog.rules import ANY_PARENT
 
 
@@ -37,7 +38,7 @@ def resolve(rules: list[ir.Rule], errors: list[Diagnostic]) -> tuple[list[ir.Rul
     for rule in rules:
         if (base := specialised(rule)) and not rule.link:
             refinements[base].append(rule.head)
-    rules = list(_under_each_parent(rules, refinements))
+    rules = within_rule_limit(_under_each_parent(rules, refinements))
 
     families = {document: list(reachable(refinements, [document])) for document in linked}
     entries = {}
@@ -48,8 +49,9 @@ def resolve(rules: list[ir.Rule], errors: list[Diagnostic]) -> tuple[list[ir.Rul
             entry = f"{name}/{document}" if shares_name else name
             entries[entry] = ir.Entry((document,), (name,))
             if name != document:
-                rules += [replace(link, head=name, link=entry) for link in links]
-        errors += _needing_the_linking_page([rule for rule in rules if specialised(rule) in family])
+                rules = within_rule_limit([*rules, *(replace(link, head=name, link=entry) for link in links)])
+    in_families = {name for family in families.values() for name in family}
+    errors += _needing_the_linking_page([rule for rule in rules if specialised(rule) in in_families])
 
     below: defaultdict[str, list[str]] = defaultdict(list)
     for rule in rules:
@@ -68,7 +70,8 @@ def _under_each_parent(rules: list[ir.Rule], refinements: dict[str, list[str]]) 
     found_under = {parent: reachable(refinements, heads) for parent, heads in heads_under.items()}
     for rule in rules:
         if rule.parent == ANY_PARENT:
-            yield from (replace(rule, parent=each) for each, heads in found_under.items() if specialised(rule) in heads)
+            base = specialised(rule)
+            yield from (replace(rule, parent=each) for each, heads in found_under.items() if base in heads)
         else:
             yield rule
 

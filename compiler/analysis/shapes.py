@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from elog2xslt.compiler import ir
-from elog2xslt.compiler.diagnostics import Diagnostic
+from elog2xslt.compiler.diagnostics import Diagnostic, fault
 from elog2xslt.compiler.names import xml_name
 from elog2xslt.compiler.xpath.tree import is_number
 
 TEXT_KEY = "text"
 PLAIN_NUMBERS = "en_US"
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+MAX_SHAPES = 2000
 MAX_DIGITS = 300
 """A longer number does not fit a float, so `@type` gives null."""
 
@@ -48,12 +49,18 @@ def output_shapes(program: ir.Program) -> list[Shape]:
     """Every shape, the root's first."""
     shapes = [Shape((ir.ROOT,))]
     known: dict[tuple[str, ...], Shape] = {}
+    children: dict[str, dict[str, bool]] = {}
     for shape in shapes:
+        if len(shapes) > MAX_SHAPES:
+            message = f"patterns that share names give the output more than {MAX_SHAPES:,} kinds of object"
+            raise fault(program.patterns[shapes[-1].patterns[-1]].span, message, "@rename fewer of them to one name")
         sharing: dict[str, dict[str, bool]] = {}
         for parent in shape.patterns:
-            for name in program.visible_children(parent):
+            if parent not in children:
+                children[parent] = _which_are_lists(program, parent)
+            for name, is_list in children[parent].items():
                 lists = sharing.setdefault(program.patterns[name].element, {})
-                lists[name] = lists.get(name, False) or _is_list(program, parent, name)
+                lists[name] = lists.get(name, False) or is_list
         for key, lists in sharing.items():
             names = tuple(sorted(lists, key=lambda name: program.patterns[name].index))
             if names not in known:
@@ -64,16 +71,20 @@ def output_shapes(program: ir.Program) -> list[Shape]:
     return shapes
 
 
-def _is_list(program: ir.Program, parent: str, name: str) -> bool:
-    def repeats(each: str) -> bool:
-        bounds = program.patterns[each].multiplicity
+def _which_are_lists(program: ir.Program, parent: str) -> dict[str, bool]:
+    """For each visible child."""
+
+    def repeats(name: str) -> bool:
+        bounds = program.patterns[name].multiplicity
         return bounds is not None and bounds[1] != 1
 
-    between = program.descendants(parent, lambda each: not program.patterns[each].hidden)
-    hidden = (each for each in between if program.patterns[each].hidden and repeats(each))
-    if repeats(name) or any(name in program.visible_children(each) for each in hidden):
-        return True
-    return not program.patterns[name].multiplicity and (parent == ir.ROOT or bool(program.visible_children(name)))
+    def is_list_by_default(name: str) -> bool:
+        return not program.patterns[name].multiplicity and (parent == ir.ROOT or bool(program.visible_children(name)))
+
+    between = program.descendants(parent, lambda name: not program.patterns[name].hidden)
+    hidden = (name for name in between if program.patterns[name].hidden and repeats(name))
+    repeated = {child for name in hidden for child in program.visible_children(name)}
+    return {n: repeats(n) or n in repeated or is_list_by_default(n) for n in program.visible_children(parent)}
 
 
 def text_locale(program: ir.Program, name: str) -> str:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.analysis import graphs
 from elog2xslt.compiler.diagnostics import Diagnostic
+
+# More errors about one cycle would only repeat it.
+_MOST_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ def stratify(names: Iterable[str], rules: list[ir.Rule], errors: list[Diagnostic
             bases[use.rule.head].append(use.atom.pattern_name)
         ordered = tuple(graphs.post_order(bases))
         if any(isinstance(use.atom, ir.Reference) or _out_of_order(use, ordered) for use in inner):
-            errors += [error for use in inner for error in _unstratified(use, needs)]
+            errors += islice((error for use in inner for error in _unstratified(use, needs)), _MOST_SHOWN)
             strata.append(ir.Stratum(ordered, "references"))
         else:
             recursive = len(component) > 1 or component[0] in needs[component[0]]

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from xml.parsers import expat
 
 from elog2xslt.compiler.diagnostics import Diagnostic, Source, Span, fault, nearest
+from elog2xslt.compiler.elog.limits import MAX_ERRORS
 
 MAX_DEPTH = 100
-MAX_ELEMENTS = 20_000
+MAX_ELEMENTS = 10_000
 
 _ATTRIBUTE = re.compile(r"""\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
 _TAG_END = re.compile(r"\s*/?>")
@@ -66,7 +68,7 @@ class Checker:
 
     def enter(self, element: Element, attributes: Collection[str], children: Collection[str] = ()) -> list[Element]:
         """Warns of all that the element holds but these attributes and children. Gives those children."""
-        for key, attribute in element.attributes.items():
+        for key, attribute in islice(element.attributes.items(), MAX_ERRORS):
             if key not in map(str.lower, attributes):
                 hint = nearest(key, attributes, f"`{element.name}` takes {', '.join(attributes) or 'none'}")
                 self.warn(attribute.name_span, f"unknown attribute `{attribute.name}` is ignored", hint)

@@ -11,6 +11,7 @@ from elog2xslt.compiler.deixto.document import Checker, Element
 from elog2xslt.compiler.deixto.nodes import read_tree
 from elog2xslt.compiler.diagnostics import Diagnostic, Source, WrapperError, fault, in_source_order
 from elog2xslt.compiler.elog.directives import can_ignore
+from elog2xslt.compiler.elog.limits import first_errors
 from elog2xslt.compiler.elog.strings import can_quote
 
 _FORMATS = {"TabDelimited": "tsv", "XML": "xml", "RSS": "rss"}
@@ -69,8 +70,8 @@ def read_project(source: Source) -> Project:
                 node.span, f"`{node.tag}` is an ignored tag, so this node never matches", "remove one of the two"
             )
     if tree is None or any(each.severity == "error" for each in check.found):
-        raise WrapperError(check.found)
-    return Project(source, tree, in_source_order(check.found), **reader.settings)
+        raise WrapperError(first_errors(check.found))
+    return Project(source, tree, in_source_order(first_errors(check.found)), **reader.settings)
 
 
 class _Reader:

@@ -119,6 +119,6 @@ class _Writer:
             yield f"@ignore {', '.join(map(word, project.ignored_tags))}."
         yield from (f"@start {quote(url)}." for url in project.urls)
         if project.next_links is not None:
-            yield f"@maxdepth {project.next_links + bool(project.form)}."
+            yield f"@maxdepth {project.next_links}."
         if project.max_hits:
             yield f"@maxrecords {project.max_hits}."

@@ -107,6 +107,9 @@ class AtomReader:
             lowered = [self.match(atom)] if isinstance(atom, terms.TreeMatch) else self.call(atom)
         return [*lowered, *self.joins]
 
+    def warn(self, span: Span, message: str, hint: str) -> None:
+        self.vocabulary.warnings.append(Diagnostic(span, message, hint, "warning"))
+
     def input(self, term: terms.Term) -> str:
         name = variable_name(term)
         if name is None:
@@ -136,6 +139,11 @@ class AtomReader:
             raise fault(term.span, "expected a regex", "put quotes around a regex that holds a comma or a quote")
         parsed = read_regex(term.text, term.inner, self.scope.descriptions)
         shared = self.scope.shared
+        for name, _ in parsed.names:
+            if not name[0].isupper() and f"(?P={name})" not in term.text:
+                self.warn(term.span, f"the group `{name}` binds nothing", "a variable starts with a capital letter")
+        if variable_name(term) and (len(term.text) == 1 or term.text in self.scope.bound):
+            self.warn(term.span, f"this is the regex `{term.text}`, not the variable", "compare texts with `=`")
         binds = tuple((group, self.bind(name)) for name, group in parsed.names if shared is None or name in shared)
         return ir.BoundRegex(parsed.whole() if whole else parsed, binds, term.span)
 
@@ -167,6 +175,8 @@ class AtomReader:
             what, otherwise = "concept", f'define it: `@concept {name} "regex".`'
         elif len(arguments) == 2:
             what, otherwise = "pattern", f"no rule has the head `{name}(S, X)`"
+            if name == "page":
+                known, otherwise = [], "a wrapper with a start rule of its own has no `page`; use that rule's head"
         else:
             what, otherwise = "predicate", f"the predicates are {', '.join(PREDICATES)}"
         raise fault(call.name.span, f"unknown {what} `{name}`", nearest(name, known, otherwise))
@@ -257,6 +267,9 @@ class AtomReader:
         if len(rest) == len(("path", "name", "target")):
             steps.append(ir.Select(owner, self.scope.fresh(), self.node_path(rest[0]), span=self.span))
             owner = steps[0].target
+        if rest[-2].span.text.startswith(("@", ".")):
+            hint = "write `subatt(S, href, X)` or `subatt(S, path, href, X)`; if this is the name, put quotes around it"
+            self.warn(rest[-2].span, f"`{rest[-2].span.text}` is taken as an attribute's name, just as written", hint)
         return [*steps, ir.Attribute(owner, self.output(rest[-1]), paths.attribute_name(rest[-2]), span=self.span)]
 
     def _subtext(self, source: terms.Term, expression: terms.Term, target: terms.Term) -> ir.Atom:
@@ -344,7 +357,9 @@ def _variable_hint(term: terms.Term) -> str:
         return "`_` has no value to read; name a variable that another atom binds"
     if isinstance(term, terms.Text) and " " in term.text and not term.quoted:
         return "put a comma between arguments"
-    return "a variable starts with a capital letter"
+    if term.span.text.startswith("$"):
+        return "`$1`, in getDocument, is the page that a run is given; there is no other"
+    return "a variable starts with a capital letter, and a text or URL stands in quotes"
 
 
 def _percentage(term: terms.Term | None, default: int) -> Fraction:

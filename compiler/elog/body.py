@@ -95,6 +95,12 @@ def _in_order(atoms: Iterable[_Pending], vocabulary: Vocabulary, scope: Scope) -
             stuck = min(pending, key=lambda each: all(name in bindable for name in needs(each)))
             name = min(needs(stuck), key=lambda name: name in bindable)
             hint = nearest(name, bindable - {name}, f"bind it first, as in `subelem({scope.source}, path, {name})`")
+            if (
+                isinstance(stuck.written, terms.Call)
+                and stuck.written.name.text == "subcell"
+                and name == stuck.reads[-1]
+            ):
+                hint = f'for a heading\'s text, write "{name}"'
             raise fault(stuck.written.span, f"unbound variable `{name}`", hint)
         chosen = min(ready, key=cost)
         pending.remove(chosen)

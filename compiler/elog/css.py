@@ -6,6 +6,7 @@ cssselect supplies the tokens. Its parser is not used, since it refuses what bro
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import cast
 
 from cssselect.parser import SelectorSyntaxError, Token, parse_series, tokenize
@@ -41,7 +42,7 @@ _ELOG_WAY = {
 def parse(source: str, span: Span) -> ir.CssRoute:
     """`span` is where the selector's text stands in the wrapper."""
     try:
-        tokens = list(tokenize(source))
+        tokens = list(islice(tokenize(source), MAX_TOKENS + 1))
     except SelectorSyntaxError as error:
         raise fault(span, f"bad selector: {error}", "close each quote and bracket") from None
     if len(tokens) > MAX_TOKENS:

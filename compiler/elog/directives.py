@@ -12,6 +12,7 @@ from elog2xslt.compiler import concepts, html, ir
 from elog2xslt.compiler.diagnostics import Diagnostic, Span, WrapperError, fault, nearest
 from elog2xslt.compiler.elog import paths, terms
 from elog2xslt.compiler.elog.atoms import RESERVED
+from elog2xslt.compiler.elog.limits import until_enough_errors
 from elog2xslt.compiler.elog.regexes import read_regex
 from elog2xslt.compiler.names import xml_name
 
@@ -57,7 +58,7 @@ def read_directives(
     directives: Iterable[terms.Directive], patterns: Collection[str], found: list[Diagnostic]
 ) -> Declarations:
     reader = _Reader(patterns, found)
-    for directive in directives:
+    for directive in until_enough_errors(directives, found):
         try:
             reader.read(directive)
         except WrapperError as error:
@@ -119,7 +120,7 @@ class _Reader:
         return self.declared.patterns[name]
 
     def give(self, key: str, value: object, *patterns: terms.Term) -> None:
-        for pattern in patterns:
+        for pattern in until_enough_errors(patterns, self.found):
             _set_once(self.properties(pattern, key), key, value, pattern.span)
 
     def extend(self, key: str, values: Iterable[object], pattern: terms.Term) -> None:

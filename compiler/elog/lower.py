@@ -13,11 +13,10 @@ from elog2xslt.compiler.diagnostics import Diagnostic, Source, Span, WrapperErro
 from elog2xslt.compiler.elog import syntax, terms
 from elog2xslt.compiler.elog.atoms import Vocabulary
 from elog2xslt.compiler.elog.directives import read_directives
+from elog2xslt.compiler.elog.limits import MAX_RULES, first_errors, until_enough_errors, within_rule_limit
 from elog2xslt.compiler.elog.rules import label_names, label_rules, lower_rule
 
 PAGE = "page"
-MAX_RULES = 2000
-MAX_ERRORS = 100
 
 TreeReader = Callable[[terms.Text, list[Diagnostic]], ir.TreeNode]
 """Reads the pattern file that a `match` names, adding any warnings to the list."""
@@ -35,7 +34,7 @@ def lower_statements(
         hint = 'a first rule: `title(S, X) <- page(_, S), subelem(S, css("h1"), X).`'
         raise fault(Span(source, 0, 0), "the wrapper has no rules", hint)
     if len(statements.rules) > MAX_RULES:
-        raise fault(statements.rules[MAX_RULES].span, f"the wrapper has more than {MAX_RULES} rules", "split it")
+        raise fault(statements.rules[MAX_RULES].span, f"the wrapper has more than {MAX_RULES:,} rules", "split it")
 
     trees: dict[terms.Text, ir.TreeNode] = {}
 
@@ -61,16 +60,16 @@ def lower_statements(
     if not has_start:
         rules.append(start_rule(PAGE))
         declared.patterns[PAGE].update(hidden=True, flatten=True)
-    for written in statements.rules:
+    for written in until_enough_errors(statements.rules, found):
         try:
             for rule in lower_rule(written, vocabulary):
                 rules += [rule, *label_rules(rule)]
         except WrapperError as error:
             found += error.diagnostics
-    program = analyse(source, rules, declared, found)
+    program = analyse(source, within_rule_limit(rules), declared, found)
     if any(each.severity == "error" for each in found):
-        raise WrapperError(in_source_order(found)[:MAX_ERRORS])
-    return replace(program, warnings=in_source_order(found))
+        raise WrapperError(first_errors(in_source_order(found)))
+    return replace(program, warnings=tuple(first_errors(in_source_order(found))))
 
 
 def _is_start(rule: terms.WrittenRule) -> bool:

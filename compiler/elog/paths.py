@@ -55,7 +55,7 @@ def texts(term: terms.Term, count: int, form: str) -> list[terms.Text]:
     items = term.items if isinstance(term, terms.Bracketed) and term.bracket == "(" else ()
     found = [item for item in items if isinstance(item, terms.Text)]
     if not len(found) == len(items) == count:
-        raise fault(term.span, f"expected `{form}`", "put quotes around a value that holds a comma or a quote")
+        raise fault(term.span, f"expected `{form}`", f"give {count} parts, with quotes around any that holds a comma")
     return found
 
 
@@ -98,8 +98,21 @@ def _route(term: terms.Term, warnings: list[Diagnostic]) -> ir.ElogRoute | ir.Cs
     if isinstance(term, terms.Call):
         raise fault(term.span, f"unknown kind of path `{term.name.text}`", _PATH_FORMS)
     if not isinstance(term, terms.Text) or term.quoted or not term.text:
-        raise fault(term.span, "expected a path", _PATH_FORMS)
+        raise fault(term.span, "expected a path", _path_hint(term))
     return _elog_route(term, warnings)
+
+
+def _path_hint(term: terms.Term) -> str:
+    text = term.text if isinstance(term, terms.Text) else ""
+    if bare := re.fullmatch(r"(css|xpath)\s*\((.+)\)", text):
+        return f"write `{bare[1]}({ir.quoted(bare[2])})`"
+    if re.fullmatch(r"[\w.*]+\[[0-9]+\]", text):
+        return 'a position goes at the end of the rule, as in `subelem(S, .td, X) [2].`, or in `xpath("td[2]")`'
+    if re.search(r"/|@", text):
+        return f"for XPath, write `xpath({ir.quoted(text)})`"
+    if text and (term.span.text != text or re.search(r"[#>\[]|\w\s+\w", text)):
+        return f"for a selector, write `css({ir.quoted(text)})`; for text, `(., [(elementtext, word, substr)])`"
+    return _PATH_FORMS
 
 
 def _elog_route(term: terms.Text, warnings: list[Diagnostic]) -> ir.ElogRoute:
@@ -109,7 +122,7 @@ def _elog_route(term: terms.Text, warnings: list[Diagnostic]) -> ir.ElogRoute:
     shape = "".join(part if part in (".", "*") else "+" if part == "**" else "n" for part in parts)
     names = [part for part in parts if part not in (".", "*", "**")]
     if not re.fullmatch(r"(\.?([*+]\.?)?n(?!n))+", shape) or not all(re.fullmatch(r"[\w:-]+", n) for n in names):
-        raise fault(term.span, f"`{term.text}` is not a path", _PATH_FORMS)
+        raise fault(term.span, f"`{term.text}` is not a path", _path_hint(term))
     if len(names) > MAX_STEPS:
         raise fault(term.span, f"this path has more than {MAX_STEPS} steps", "skip levels with `.*.`")
     steps = [

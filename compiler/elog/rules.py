@@ -88,7 +88,10 @@ def _cut(rule: ir.Rule) -> Iterator[ir.Rule]:
             far.append(atom)
         elif atom is not fetch:
             near.append(atom)
-    spans_pages = rule.target not in there or not all(there.issuperset(atom.inputs) for atom in far)
+    if rule.target not in there:
+        hint = f"make `{fetch.target}` the head's second argument"
+        raise fault(fetch.span, f"`{rule.target}` does not come from the page that this fetches", hint)
+    spans_pages = not all(there.issuperset(atom.inputs) for atom in far)
     if spans_pages or (far and rule.range and not fetch.is_start):
         hint = "end this rule at the page, and read that page in a rule below it"
         raise fault(fetch.span, "a range or a condition cannot look at two pages at once", hint)

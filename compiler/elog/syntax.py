@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from lark.lexer import PatternRE, TerminalDef
 from elog2xslt.compiler import html, ir
 from elog2xslt.compiler.diagnostics import Diagnostic, Source, Span, WrapperError, fault
 from elog2xslt.compiler.elog import terms
+from elog2xslt.compiler.elog.limits import MAX_TOKENS, until_enough_errors
+from elog2xslt.compiler.elog.parser_cache import cached
 from elog2xslt.compiler.elog.regexes import read_regex
 from elog2xslt.compiler.elog.strings import unquote
 from elog2xslt.compiler.elog.syntax_errors import describe
@@ -27,6 +29,10 @@ _NAME = rf"{_LETTER}(?:-?(?:{_LETTER}|[0-9]))*+"
 _STATEMENT_START = re.compile(
     rf"^[ \t]*(?:@(?:concept\s+({_NAME}))?|({_NAME})\s*\([^()\n]*\)\s*(?:<-|:-|←))", re.MULTILINE
 )
+_HEAD = re.compile(rf"(?<!{_LETTER})(?<![0-9-])({_NAME})\s*\([^()\n]*\)\s*(?:<|:|←|=)")
+_CURLY_QUOTED = re.compile(r"(css\(|xpath\()?[“‘„].*[”’“]\)?")
+# Near enough to the parser's tokens to bound its work, and much faster to count.
+_TOKEN = re.compile(r"""(?s:"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|%.*|\w+|\S""")
 
 
 def _unquoted_term(depth: int = 6) -> str:
@@ -46,10 +52,15 @@ def _complete_terminal(terminal: TerminalDef) -> None:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True, edit_terminals=_complete_terminal)
+    build = partial(Lark, grammar, parser="lalr", propagate_positions=True, edit_terminals=_complete_terminal)
+    return cached(build, grammar, _NAME, _unquoted_term())
 
 
 def parse(source: Source, errors: list[Diagnostic]) -> terms.Statements:
+    if surplus := next(islice(_TOKEN.finditer(source.text), MAX_TOKENS, None), None):
+        raise fault(
+            Span(source, *surplus.span()), f"the wrapper has more than {MAX_TOKENS:,} words and signs", "split it"
+        )
     trees, broken = _statement_trees(source, errors)
     reader = _Reader(source)
     rules: list[terms.WrittenRule] = []
@@ -74,12 +85,12 @@ def _statement_trees(source: Source, errors: list[Diagnostic]) -> tuple[list[Any
     trees: list[Any] = []
     broken: set[str] = set()
     starts = sorted({0, len(text), *(found.start() for found in _STATEMENT_START.finditer(text))})
-    for start, end in pairwise(starts):
+    for start, end in until_enough_errors(pairwise(starts), errors):
         try:
             trees.extend(_parser().parse(TextSlice(text, start, end)).children)
         except UnexpectedInput as error:
             errors.append(describe(error, Span(source, start, end)))
-            broken.update(re.findall(rf"({_NAME})\s*\([^()\n]*\)\s*(?:<|:|←|=)", text[start:end]))
+            broken.update(_HEAD.findall(text[start:end]))
             broken.update(_defined_at(source, start))
     return trees, broken
 
@@ -100,6 +111,8 @@ class _Reader:
             return None
         if isinstance(node, Token):
             span = Span(self.source, node.start_pos or 0, node.end_pos or 0)
+            if node.type != "STRING" and _CURLY_QUOTED.fullmatch(node):
+                raise fault(span, "curly quotes make no string", "use straight quotes")
             if node.type != "STRING":
                 return terms.Text(str(node), False, span)
             return terms.Text(unquote(str(node)), True, span)
@@ -148,6 +161,8 @@ class _Reader:
         written = node.span.text
         if written[0] in "\"'" and written.find(written[0], 1) == len(written) - 1:
             return terms.TreeMatch(source, terms.Text(written[1:-1], True, node.span), target, span)
+        if re.fullmatch(r"[\w.-]+\.(xml|wpf)", written):
+            raise fault(node.span, "a file's name needs quotes", f'write "{written}"')
         return terms.TreeMatch(source, node, target, span)
 
     def _node(self, span: Span, *parts: Any) -> ir.TreeNode:
