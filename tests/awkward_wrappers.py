@@ -1,5 +1,8 @@
 """Random wrappers and pages, aimed at where turbohtml's tree, selectors and XPath differ from the evaluator's."""
 
+import re
+from contextlib import suppress
+
 from elog2xslt.compiler.diagnostics import WrapperError
 from elog2xslt.compiler.frontend import compile_text
 
@@ -33,7 +36,20 @@ STRING_XPATHS = [
     *[".", "@class", "count(*)", "text()", "normalize-space()", "concat(@id, '-', *)", "substring(., 2, 2)", "*[2]"],
     *["translate(., 'ab😀', 'X')", "substring-after(., 'a')", "following-sibling::text()[1]", "ancestor::*/@id"],
 ]
-TREES = ["div { a:m }", "div.a { TEXT:m }", "a[1]", "div { TEXT ^a b?:m }", "table { ^tr { td:m } }", "b { ^TEXT }"]
+TREES = [
+    "div { a:m }",
+    "div.a { TEXT:m }",
+    "a[1]",
+    "div { TEXT ^a b?:m }",
+    "table { ^tr { td:m } }",
+    "b { ^TEXT }",
+    "div { (a:m b TEXT?:n)? p?:m }",
+    'a:m ~ "(a)|(b)" { TEXT?:m }',
+    'div:m !~ "b" { div?:m { TEXT } }',
+    "table { tbody { tr { td:m td?:m } tr? } }",
+    "table { tr:m tr:n }",
+    "table { thead tr:m }",
+]
 DISTANCES = ["0, 0", "0, 100", "0, 50", "30, 100"]
 PSEUDO_CLASSES = [":first-child", ":last-child", ":nth-child(2n+1)", ":nth-last-child(-n+2)", ":root", ":link"]
 
@@ -111,7 +127,13 @@ def path(random, variable="_"):
         return route
     name = random.choice([*ATTRIBUTES, "elementtext", "elementtext", "font-weight"])
     mode = random.choice(["exact", "substr", "word", "regex", "regvar"])
-    value = random.choice(REGEXES).format(variable if variable != "_" else "Z") if "reg" in mode else "a"
+    value = (
+        random.choice(REGEXES).format(variable if variable != "_" else "Z")
+        if "reg" in mode
+        else "bold"
+        if "font" in name
+        else "a"
+    )
     return f'({route}, [({name}, "{value}", {mode})])'
 
 
@@ -123,6 +145,7 @@ def _from_tree(random, source, target, kind):
     trees += [
         lambda: f"subgroup({source}, {some_path()}, {random.choice(['', some_path() + ', '])}{target})",
         lambda: f"subsq({source}, {some_path()}, .{random.choice(TAGS)}, .{random.choice(TAGS)}, {target})",
+        lambda: f"match({source}, {random.choice(TREES)}, {target})",
         lambda: f"match({source}, {random.choice(TREES)}, {target})",
         lambda: f'subelem({source}, .**.tr, R{target}), subcell(R{target}, "{random.choice("ab")}", {target})',
     ]
@@ -196,12 +219,12 @@ def wrapper(random):
     return "\n".join(lines)
 
 
-def program(random):
+def program(random, holding=""):
+    """Its text matches the regex `holding`."""
     while True:
-        try:
-            return compile_text(wrapper(random))
-        except WrapperError:
-            continue
+        if re.search(holding, text := wrapper(random)):
+            with suppress(WrapperError):
+                return compile_text(text)
 
 
 def outline(element):

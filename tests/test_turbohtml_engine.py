@@ -1,5 +1,7 @@
+from contextlib import suppress
+
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import awkward_wrappers
@@ -7,7 +9,9 @@ import tag_soup
 from awkward_wrappers import outline
 from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime.engines import Page, PythonEngine, make_engine
+from elog2xslt.runtime.turbo.code import Unsupported
 from elog2xslt.runtime.turbo.engine import TurbohtmlEngine
+from elog2xslt.runtime.turbo.module import Module
 
 EVERYTHING = compile_text("""
     node(S, X) <- page(_, S), subelem(S, css("*"), X).
@@ -24,11 +28,14 @@ def assert_as_evaluated(program, content):
         assert outline(engine.apply(page, entry)) == outline(PythonEngine(program).apply(page, entry))
 
 
-@settings(max_examples=3 * settings().max_examples)
-@given(st.randoms(use_true_random=True))
-def test_random_wrappers_give_the_evaluators_instances(random):
-    program = awkward_wrappers.program(random)
-    assume(isinstance(make_engine(program, "turbohtml"), TurbohtmlEngine))
+@pytest.mark.parametrize("construct", ["", r"\A.*(before|after|match)\("], ids=["any", "context and trees"])
+@given(random=st.randoms(use_true_random=True))
+def test_random_wrappers_give_the_evaluators_instances(construct, random):
+    while True:
+        program = awkward_wrappers.program(random, construct)
+        with suppress(Unsupported):
+            Module(program)
+            break
     for _ in range(3):
         assert_as_evaluated(program, awkward_wrappers.page(random))
 

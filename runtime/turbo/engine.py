@@ -14,7 +14,7 @@ import turbohtml
 from elog2xslt.backends import raw
 from elog2xslt.compiler import ir
 from elog2xslt.runtime import pages, urls
-from elog2xslt.runtime.turbo import nodes, targets
+from elog2xslt.runtime.turbo import nodes, sides, targets
 from elog2xslt.runtime.turbo.module import Module
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _HELPERS = {
     **{name: value for name, value in vars(nodes).items() if not name.startswith("_")},
+    "Layout": sides.Layout,
+    "Side": sides.Side,
     "add": SubElement,
     "chain": chain,
     "in_range": targets.in_range,

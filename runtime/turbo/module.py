@@ -13,9 +13,10 @@ from elog2xslt.compiler.analysis.graphs import reachable
 from elog2xslt.compiler.analysis.parents import specialised
 from elog2xslt.compiler.analysis.shapes import attribute_names
 from elog2xslt.runtime.turbo.code import Clause, Names, Shape, Unsupported, nested
-from elog2xslt.runtime.turbo.rules import Body, Frame, Place, Variable, text_of
+from elog2xslt.runtime.turbo.rules import Body
+from elog2xslt.runtime.turbo.variables import Frame, Place, Variable, text_of
 
-_PARAMETERS = "(source, parent, page, omitted)"
+_PARAMETERS = "(source, parent, page, omitted, labels={})"
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Module:
             elif own := [rule for rule in rules if not rule.link]:
                 lines += self._instances(frame, pattern, self._targets(frame, pattern, own))
             lines += self._links(frame, [rule for rule in rules if rule.link])
-        return [f"def {name}{_PARAMETERS}:", *(f"    {line}" for line in lines or ["pass"]), ""]
+        return [f"def {name}{_PARAMETERS}:", *(f"    {line}" for line in frame.prelude + lines or ["pass"]), ""]
 
     def _children(self, parent: str, entry: str) -> Mapping[str, tuple[ir.Rule, ...]]:
         def applies(rule: ir.Rule) -> bool:
@@ -78,7 +79,8 @@ class Module:
         bases = {specialised(rule) for rules in children.values() for rule in rules}
         for stratum in self.program.strata if bases - {None} else ():
             for pattern in (self.program.patterns[name] for name in stratum.patterns if name in bases):
-                if pattern.kind == "string" or stratum.recursion == "references":
+                is_labelled = any(ir.has_labels(atom) for rule in pattern.rules for atom in rule.body)
+                if pattern.kind == "string" or is_labelled or stratum.recursion == "references":
                     raise Unsupported(f"a specialisation of `{pattern.name}`")
                 name = self.names.fresh("targets")
                 shape: Shape = "document"
@@ -101,7 +103,7 @@ class Module:
         is_recursive = not rule.link and rule.parent in reachable(self._leads_to, [rule.head])
         if is_recursive and (as_string or not found.descends):
             raise Unsupported("recursion that does not lead down the page")
-        return body, body.as_string(found) if as_string else found, found.shape != "string"
+        return body, body.as_string(found) if as_string else found, found.shape != "string" or found.is_whole_tree
 
     def _targets(self, frame: Frame, pattern: ir.Pattern, rules: list[ir.Rule]) -> _Targets:
         statements: list[str] = []
@@ -109,8 +111,13 @@ class Module:
         is_lone = len(rules) == 1 and pattern.minimise != "all"
         for rule in rules:
             body, target, is_tree = self._body(frame, rule, as_string=pattern.kind == "string")
+            is_labelled = any(map(ir.has_labels, rule.body))
+            if is_labelled and (not target.labels or sum(map(ir.has_labels, rule.body)) > 1):
+                raise Unsupported("labels of a `match` that does not give the rule's target")
             if is_lone and body.is_in_order(target) and (not rule.range or (rule.range == (1, 1) and not body.loops)):
                 return _Targets(target, body.clauses)
+            if is_labelled:
+                raise Unsupported("labels of a `match` that is not a whole pattern")
             name = self.names.fresh("found")
             statements += _listed(name, body, target, with_places=not is_lone)
             statements += [f"{name} = in_range({name}, {rule.range})"] if rule.range else []
@@ -146,7 +153,8 @@ class Module:
         if self.program.text_role(pattern.name):
             lines.append(f"instance.text = {text_of(target, omitted if omits else '')}")
         if self.program.children(pattern.name):
-            lines.append(f"{self._function_for(pattern, target.shape)}({target.code}, instance, page, {omitted})")
+            function = self._function_for(pattern, target.shape)
+            lines.append(f"{function}({target.code}, instance, page, {omitted}, {target.labels})")
         return [*found.statements, *nested(found.clauses, lines)]
 
     def _attributes(self, frame: Frame, pattern: ir.Pattern, target: Variable) -> Iterator[str]:

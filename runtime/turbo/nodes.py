@@ -22,6 +22,7 @@ _BREAKING = frozenset((*html.BLOCKS, "br"))
 _UNSEEN = ",".join(html.UNSEEN)
 _NOT_INLINE = ",".join((*sorted(_BREAKING), *html.UNSEEN))
 _LINE_BREAK = "\0"
+_STYLES = {"font-style": ("i,em", "italics"), "font-weight": ("b,strong", "bold"), "font-color": ("font[color]", "")}
 
 
 class UnusualPage(Exception):
@@ -82,12 +83,26 @@ def _joined(nodes: Iterable[Node], omitted: Omitted, line_break: str) -> str:
     return "".join(pieces)
 
 
-def leaves(nodes: Iterable[Node]) -> list[Text]:
-    return [node for node in nodes if type(node) is Text and node.data.strip(_BLANK) and _is_seen(node)]
+def is_leaf(node: Node) -> bool:
+    if type(node) is not Text or not node.data.strip(_BLANK):
+        return False
+    return isinstance(parent := node.parent, Element) and parent.closest(_UNSEEN) is None
 
 
-def _is_seen(text: Text) -> bool:
-    return isinstance(parent := text.parent, Element) and parent.closest(_UNSEEN) is None
+def leaves(nodes: Iterable[Node]) -> list[Node]:
+    return [*filter(is_leaf, nodes)]
+
+
+def ends(tree: Tree) -> tuple[Node, Node]:
+    return (tree[0], tree[-1]) if isinstance(tree, tuple) else (tree, tree)
+
+
+def style(node: Node, name: str) -> str | None:
+    """`font-style` and its kin, as the tags around the node give them."""
+    selector, value = _STYLES[name]
+    element = node if isinstance(node, Element) else node.parent
+    styled = element.closest(selector) if isinstance(element, Element) else None
+    return None if styled is None else value or styled.attr("color")
 
 
 def inside(tree: Tree) -> Iterator[Node]:
@@ -97,13 +112,13 @@ def inside(tree: Tree) -> Iterator[Node]:
     return (node for member in tree for node in (member, *member.descendants))
 
 
-def child_leaves(elements: list[Element]) -> list[Text]:
+def child_leaves(elements: list[Element]) -> list[Node]:
     """In page order, though the elements may nest."""
     parents = set(elements)
     return [leaf for leaf in leaves_below(elements) if leaf.parent in parents]
 
 
-def leaves_below(elements: list[Element]) -> list[Text]:
+def leaves_below(elements: list[Element]) -> list[Node]:
     """In page order and once each, though the elements may nest."""
     found: list[Node] = []
     passed: set[Node] = set()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import turbohtml
@@ -14,54 +14,9 @@ from elog2xslt.compiler.xpath import tree as x
 from elog2xslt.compiler.xpath.printer import show
 from elog2xslt.runtime.concepts import convert
 from elog2xslt.runtime.regexes import matcher
-from elog2xslt.runtime.turbo import routes, selectors, xpaths
-from elog2xslt.runtime.turbo.code import Clause, Names, Shape, Unsupported, can_be_met
-
-
-@dataclass(frozen=True)
-class Place:
-    """Expressions for where a string comes from: see `targets.Found`. They are evaluated only if it must be sorted."""
-
-    tree: str
-    end: str
-    start: str = "0"
-    attribute: str = ""
-    computed: str = ""
-    in_region: bool = False
-
-    def __str__(self) -> str:
-        computed = self.computed or "''"
-        return f"{self.tree}, {self.attribute!r}, {bool(self.computed)}, {self.start}, {self.end}, {computed}"
-
-    def cut(self, start: str, end: str) -> Place:
-        offset = "" if self.start == "0" else f"{self.start} + "
-        return replace(self, start=offset + start, end=offset + end)
-
-
-@dataclass(frozen=True)
-class Variable:
-    code: str
-    shape: Shape
-    place: Place | None = None
-    """Of a string. It is unknown for one that is computed from another."""
-    descends: bool = False
-    """It is strictly inside the parent's target."""
-
-
-@dataclass(frozen=True)
-class Frame:
-    """What the rules under one parent share."""
-
-    names: Names
-    source: Variable
-    omits: bool
-    """Some `@omit` may be in force, as the variable `omitted`."""
-    siblings: dict[str, Variable]
-    """The lists of targets that specialisations read."""
-    known: dict[str, str]
-    """The expressions that the function has already evaluated."""
-    read_often: frozenset[ir.ElementPath] = frozenset()
-    """The paths whose nodes' texts several rules search."""
+from elog2xslt.runtime.turbo import routes, selectors, trees, xpaths
+from elog2xslt.runtime.turbo.code import Clause, Unsupported, can_be_met, nested
+from elog2xslt.runtime.turbo.variables import Frame, Place, Variable, text_of
 
 
 class Body:
@@ -84,7 +39,7 @@ class Body:
         """A run of atoms whose variables nothing else reads is only a test."""
         start = 0
         while start < len(atoms):
-            stop = _end_of_test(atoms, start, wanted)
+            stop = None if ir.has_labels(atoms[start]) else _end_of_test(atoms, start, wanted)
             if stop is None:
                 self._atom(atoms[start])
             else:
@@ -111,14 +66,19 @@ class Body:
             return variable
         text = self.text(variable)
         place = Place(variable.code, f"len({text})", in_region=variable.shape == "region")
-        return self._derived(variable, Variable(text, "string", place))
+        return self._derived(variable, Variable(text, "string", place, is_whole_tree=True))
 
     def attribute(self, variable: Variable, name: str) -> Variable | None:
         """Its code may evaluate to None."""
         if name == ir.ELEMENT_TEXT:
-            return self.as_string(variable)
-        if name in ir.FONT_ATTRIBUTES:
-            raise Unsupported(f"`{name}`")
+            return replace(self.as_string(variable), is_whole_tree=False)
+        written = self._written_attribute(variable, name)
+        if name not in ir.FONT_ATTRIBUTES or written is None:
+            return written
+        styled = f"style({variable.code}, {name!r}) if {written.code} is None else {written.code}"
+        return Variable(self.let("value", styled), "string")
+
+    def _written_attribute(self, variable: Variable, name: str) -> Variable | None:
         if variable.shape == "leaf":
             holder = self.let("holder", f"{variable.code}.parent.closest({f'[{selectors.identifier(name)}]'!r})")
             value = self.let("value", f"{holder} and {holder}.attr({name!r})")
@@ -250,6 +210,19 @@ class Body:
                 return self._present(Variable(cell, "element"))
             case ir.Value() if source.shape in ("element", "document"):
                 return self._computed(source, self._xpath(_as_text(atom.xpath.expr), source.code, "string"))
+            case ir.Context(sought=ir.ElementPath() as path, distance=None) if source == self.frame.source:
+                return self._beside(atom, path)
+            case ir.Match() if not self.frame.omits:
+                node = self.select(source, trees.candidates(atom.tree))
+                labeller = self.frame.names.holding("labeller", trees.labeller(atom.tree))
+                labels = self._present(Variable(self.let("labels", f"{labeller}({node.code}, page)"), "string"))
+                return replace(node, labels=labels.code)
+            case ir.Label():
+                found = self.let("label", f"labels.get({self.frame.names.holding('tree_node', atom.node)})")
+                self._test(found)
+                place = Place(f"{found}[0]", f"{found}[4]", attribute=trees.attribute_read(atom.node))
+                place = replace(place, computed=f"{found}[5]") if trees.joins_groups(atom.node) else place
+                return Variable(f"{found}[-1]", "string", place, is_whole_tree=not (place.attribute or place.computed))
             case ir.Address():
                 return self._computed(source, "page.url")
             case ir.Given():
@@ -260,6 +233,21 @@ class Body:
                 targets = self.frame.siblings[atom.pattern_name]
                 return Variable(self._loop("node", targets.code), targets.shape)
         raise Unsupported(f"`{str(atom).partition('(')[0]}`")
+
+    def _beside(self, atom: ir.Context, path: ir.ElementPath) -> Variable:
+        """What is sought is listed once for the parent, not once for each target."""
+        scope, anchor = self.frame.source, self.variables[atom.anchor]
+        if path.inputs or anchor.shape == "string" or scope.shape in ("string", "leaf"):
+            raise Unsupported(f"this `{atom.side}`")
+        listing = Body(replace(self.frame, known={}), {})
+        sought = listing.nodes(scope, path)
+        side = listing.let("side", f"Side({self.frame.names.holding('atom', atom)}, layout, {sought.code})")
+        self.frame.prelude.extend([] if self.frame.prelude else ["layout = Layout(source)"])
+        self.frame.prelude.extend(nested(listing.clauses, []))
+        self._is_unconditional = False
+        found = Variable(self._loop("node", f"{side}.of({anchor.code})"), sought.shape)
+        self._rising, self._own_origin = set(), set()
+        return found
 
     def _condition(self, node: Variable, condition: ir.AttributeCondition) -> None:
         value = self._present(self.attribute(node, condition.name))
@@ -336,15 +324,6 @@ class Body:
         function = self.frame.names.holding("xpath", turbohtml.XPath(show(plain)))
         call = f"{function}({context}{''.join(f', v{n}={each.code}' for n, each in enumerate(used.values()))})"
         return f"str(int({call}))" if counts else call
-
-
-def text_of(variable: Variable, omitted: str) -> str:
-    """`omitted` names the variable that holds what `@omit` leaves out, if anything can be."""
-    if variable.shape == "string":
-        return variable.code
-    if variable.shape == "element" and not omitted:
-        return f"element_text({variable.code})"
-    return f"tree_text({variable.code}, {omitted or '()'})"
 
 
 def _is_nonempty_part(regex: ir.BoundRegex, number: int) -> bool:

@@ -63,6 +63,10 @@ def for_css(selectors: Sequence[ir.Selector], scope: Scope) -> Query:
     return Query(",".join(below), ",".join(itself))
 
 
+def with_classes(classes: Iterable[str]) -> str:
+    return "".join(_test(ir.AttributeTest("class", "~=", each)) for each in classes)
+
+
 def for_steps(steps: Sequence[ir.ElogStep], scope: Scope) -> Query:
     """For steps that all name elements."""
     first, *rest = steps

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from turbohtml import Document, Node
 
 from elog2xslt.runtime import urls
-from elog2xslt.runtime.turbo.nodes import Tree, inside
+from elog2xslt.runtime.turbo.nodes import Tree, ends, inside
 from elog2xslt.runtime.turbo.tables import Tables
 
 Found = tuple[Any, str, bool, int, int, str, Any]
@@ -51,11 +51,11 @@ class PageState:
         if len(trees) == 1:
             return sorted(distinct.values(), key=_order_within_tree)
         numbers = self._numbers if isinstance(scope, Document | str) else _numbered(scope)
-        if not all(node in numbers for tree in trees for node in _ends(tree)):
+        if not all(node in numbers for tree in trees for node in ends(tree)):
             numbers = self._numbers
 
         def order(each: Found) -> tuple[int, ...]:
-            first, last = _ends(each[0])
+            first, last = ends(each[0])
             attribute, *rest = _order_within_tree(each)
             return numbers[first], attribute, -numbers[last], each[0] is first, *rest
 
@@ -112,10 +112,6 @@ def in_range(items: list[_Item], bounds: tuple[int, int] | None) -> list[_Item]:
 def _numbered(scope: Tree) -> dict[Node, int]:
     nodes = inside(scope) if isinstance(scope, tuple) else chain([scope], scope.descendants)
     return {node: number for number, node in enumerate(nodes)}
-
-
-def _ends(tree: Tree) -> tuple[Node, Node]:
-    return (tree[0], tree[-1]) if isinstance(tree, tuple) else (tree, tree)
 
 
 def _order_within_tree(each: Found) -> tuple[int, ...]:

@@ -1,0 +1,69 @@
+"""What the generator knows of a rule's variables, and of the function that they are in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from elog2xslt.compiler import ir
+from elog2xslt.runtime.turbo.code import Names, Shape
+
+
+@dataclass(frozen=True)
+class Place:
+    """Expressions for where a string comes from: see `targets.Found`. They are evaluated only if it must be sorted."""
+
+    tree: str
+    end: str
+    start: str = "0"
+    attribute: str = ""
+    computed: str = ""
+    in_region: bool = False
+
+    def __str__(self) -> str:
+        computed = self.computed or "''"
+        return f"{self.tree}, {self.attribute!r}, {bool(self.computed)}, {self.start}, {self.end}, {computed}"
+
+    def cut(self, start: str, end: str) -> Place:
+        offset = "" if self.start == "0" else f"{self.start} + "
+        return replace(self, start=offset + start, end=offset + end)
+
+
+@dataclass(frozen=True)
+class Variable:
+    code: str
+    shape: Shape
+    place: Place | None = None
+    """Of a string. It is unknown for one that is computed from another."""
+    descends: bool = False
+    """It is strictly inside the parent's target."""
+    is_whole_tree: bool = False
+    """It is a string that stands for a tree, so it contains what is below that."""
+    labels: str = ""
+    """Of a match: its labels' values."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What the rules under one parent share."""
+
+    names: Names
+    source: Variable
+    omits: bool
+    """Some `@omit` may be in force, as the variable `omitted`."""
+    siblings: dict[str, Variable]
+    """The lists of targets that specialisations read."""
+    known: dict[str, str]
+    """The expressions that the function has already evaluated."""
+    read_often: frozenset[ir.ElementPath] = frozenset()
+    """The paths whose nodes' texts several rules search."""
+    prelude: list[str] = field(default_factory=list)
+    """The statements that the function starts with."""
+
+
+def text_of(variable: Variable, omitted: str) -> str:
+    """`omitted` names the variable that holds what `@omit` leaves out, if anything can be."""
+    if variable.shape == "string":
+        return variable.code
+    if variable.shape == "element" and not omitted:
+        return f"element_text({variable.code})"
+    return f"tree_text({variable.code}, {omitted or '()'})"
