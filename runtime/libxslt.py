@@ -1,1 +1,114 @@
-from elog2xslt.runtime.engines import PythonEngine as LibxsltEngine  # noqa
+"""The default engine: the compiled stylesheet in libxslt, with Python for regexes, concepts and URLs."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from collections.abc import Callable, Collection
+from functools import cached_property
+from typing import Any
+
+from lxml import etree
+
+from elog2xslt.backends import raw
+from elog2xslt.backends.xslt.stylesheet import InProcess, in_process_stylesheet
+from elog2xslt.backends.xslt.writing import PYTHON
+from elog2xslt.compiler import ir
+from elog2xslt.runtime import urls
+from elog2xslt.runtime.concepts import convert
+from elog2xslt.runtime.engines import Page, PythonEngine, TreeReader
+from elog2xslt.runtime.regexes import Match, matcher
+
+# lxml takes quadratic time to hand over a list of strings, and longer for each item to hand over elements.
+_MOST_STRINGS = 50
+
+
+class LibxsltEngine:
+    """Raises `WrapperError` for a program that no stylesheet can express."""
+
+    def __init__(self, program: ir.Program, *, without: Collection[str] = ()) -> None:
+        self.program = program
+        self.read = TreeReader(program, project="projection" not in without)
+        self._stylesheet = in_process_stylesheet(program, without=without)
+        self._functions = {(PYTHON, name): function for name, function in _Functions(self._stylesheet).named().items()}
+        self._local = threading.local()
+
+    def transform(self, page: Page, entry: str = ir.START) -> raw.Element:
+        """Raises `etree.XSLTApplyError` where libxslt gives up."""
+        if not hasattr(self._local, "xslt"):
+            # A compiled stylesheet holds one error log, and names from its own thread's dictionary.
+            self._local.xslt = etree.XSLT(
+                copy.deepcopy(self._stylesheet.root),
+                extensions=self._functions,
+                regexp=False,
+                access_control=etree.XSLTAccessControl.DENY_ALL,
+            )
+        parameters = {"url": etree.XSLT.strparam(page.address)}
+        if entry != ir.START:
+            parameters["document"] = etree.XSLT.strparam(entry)
+        root: raw.Element = self._local.xslt(self.read(page), **parameters).getroot()
+        return root
+
+    def apply(self, page: Page, entry: str = ir.START) -> raw.Element:
+        try:
+            return self.transform(page, entry)
+        except etree.XSLTApplyError:
+            # libxslt bounds its recursion and its sets of nodes. The evaluator has no such limits.
+            return self._evaluator.apply(page, entry)
+
+    @cached_property
+    def _evaluator(self) -> PythonEngine:
+        return PythonEngine(self.program)
+
+
+class _Functions:
+    """What the stylesheet calls. The form of a match is told in backends/xslt/regexes.py."""
+
+    def __init__(self, stylesheet: InProcess) -> None:
+        self.regexes = [(matcher(regex), groups) for regex, groups in stylesheet.regexes]
+        self.concepts = stylesheet.concepts
+
+    def named(self) -> dict[str, Callable[..., Any]]:
+        functions: list[Callable[..., Any]] = [self.test, self.first, self.all, self.joined, self.convert, self.resolve]
+        return {function.__name__: function for function in functions}
+
+    def test(self, _context: object, number: float, text: str) -> bool:
+        return self.regexes[int(number)][0].search(text) is not None
+
+    def first(self, _context: object, number: float, text: str) -> str:
+        find, groups = self.regexes[int(number)]
+        match = find.search(text)
+        return _written(match, groups) if match else ""
+
+    def all(self, _context: object, number: float, text: str) -> list[str] | list[etree._Element]:
+        find, groups = self.regexes[int(number)]
+        found = [written for match in find.find_all(text) if (written := _written(match, groups))]
+        if len(found) <= _MOST_STRINGS:
+            return found
+        holder = etree.Element("matches")
+        for written in found:
+            etree.SubElement(holder, "match").text = written
+        return list(holder)
+
+    def joined(self, _context: object, number: float, text: str) -> str:
+        find, groups = self.regexes[int(number)]
+        match = find.search(text)
+        return "".join(match.group(group) or "" for group in groups) if match else ""
+
+    def convert(self, _context: object, number: float, text: str) -> str:
+        return convert(self.concepts[int(number)], text) or ""
+
+    def resolve(self, _context: object, reference: str, base: str) -> str:
+        return urls.resolve(reference, base)
+
+
+def _written(match: Match, groups: tuple[int, ...]) -> str:
+    """Empty if one of the groups took no part."""
+    places = texts = ""
+    for group in groups:
+        start, end = match.span(group)
+        if start < 0:
+            return ""
+        places += f"[{group}={start};]{group}={end};"
+        texts += match.group(group)
+    return f"{places}|{texts}"

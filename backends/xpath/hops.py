@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from elog2xslt.backends.xpath import nodes
@@ -42,7 +43,7 @@ class Hop:
 
 def with_bare_rows(hops: Sequence[Hop], axes: Sequence[Axis]) -> Iterator[list[Hop]]:
     """The path, and each form of it in which a table's own rows stand for `tbody`, `tr`."""
-    for index, (group, row) in enumerate(zip(hops, hops[1:], strict=False)):
+    for index, (group, row) in enumerate(pairwise(hops)):
         if (group.test, row.test) == (_TBODY, ROW) and not group.tests and {group.axis, row.axis} <= set(axes):
             in_table = (relative("parent", TABLE), *row.predicates)
             bare = replace(row, axis=group.axis, predicates=in_table, is_direct=True)

@@ -1,0 +1,94 @@
+"""Takes from the library just the templates, variables and keys that a stylesheet refers to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from elog2xslt.backends.xpath import nodes
+from elog2xslt.backends.xslt.sheet import LIBRARY_FILES, Sheet
+from elog2xslt.compiler import html
+from elog2xslt.compiler.xpath import tree as x
+from elog2xslt.compiler.xpath.printer import show
+
+if TYPE_CHECKING:
+    import jinja2
+
+_REFERENCE = re.compile(r"""'[^']*'|"[^"]*"|key\('([\w-]+)'|\$([\w.-]+)""")
+_KINDS = {"call-template": "template", "apply-templates": "mode"}
+
+Name = tuple[str, str]
+"""`template`, `mode`, `variable` or `key`, and a name."""
+
+
+def linked(sheet: Sheet, own: Iterable[etree._Element]) -> list[etree._Element]:
+    """In the order of their files, each after its comment."""
+    pending = [name for element in own for name in references(element)]
+    items: dict[str, list[etree._Element]] = {}
+    seen: set[Name] = set()
+    chosen: set[etree._Element] = set()
+    while pending:
+        name = pending.pop()
+        file = LIBRARY_FILES.get(name[1].partition("-")[0])
+        if name in seen or file is None:
+            continue
+        seen.add(name)
+        if file not in items:
+            items[file] = _read(sheet, file)
+        for element in (each for each in items[file] if isinstance(each.tag, str) and defines(each) == name):
+            chosen.add(element)
+            pending += references(element)
+    every = [element for file in sorted(items) for element in items[file]]
+    return [each for each in every if each in chosen or (not isinstance(each.tag, str) and each.getnext() in chosen)]
+
+
+def defines(element: etree._Element) -> Name:
+    mode = element.get("mode")
+    return ("mode", mode) if mode else (etree.QName(element).localname, element.get("name", ""))
+
+
+def references(top: etree._Element) -> Iterator[Name]:
+    """A local variable that shares a name with one of the library's would bring that in too, which does no harm."""
+    for element in top.iter("*"):
+        kind = _KINDS.get(str(element.tag).rpartition("}")[2])
+        if kind:
+            yield kind, element.get("mode" if kind == "mode" else "name", "")
+        for value in element.values():
+            for key, variable in _REFERENCE.findall(str(value)) if "$" in value or "key(" in value else ():
+                if key or variable:
+                    yield ("key", key) if key else ("variable", variable)
+
+
+def _read(sheet: Sheet, file: str) -> list[etree._Element]:
+    def printed(expr: x.Expr) -> str:
+        from markupsafe import escape
+
+        return str(escape(show(expr, any_namespace=sheet.portable)))
+
+    def is_named(*names: str) -> x.Expr:
+        return nodes.relative("self", nodes.spelled(*names)) if names else x.FALSE
+
+    text = _template(file).render(
+        html=html,
+        portable=sheet.portable,
+        is_leaf=printed(x.all_of(*nodes.IS_LEAF)),
+        is_unseen=printed(is_named(*html.UNSEEN)),
+        is_ignored=printed(is_named(*sheet.program.ignored_tags)),
+        rows_with=lambda variable: printed(sheet.rows_with(x.Var(variable))),
+        nodes_with=lambda variable, **options: printed(sheet.nodes_with(x.Var(variable), **options)),
+    )
+    return list(etree.fromstring(text))
+
+
+@cache
+def _template(file: str) -> jinja2.Template:
+    import jinja2
+
+    source = (Path(__file__).parent / "library" / f"{file}.xsl.j2").read_text(encoding="utf-8")
+    template: jinja2.Template = jinja2.Template(source, undefined=jinja2.StrictUndefined)
+    return template

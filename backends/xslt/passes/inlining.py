@@ -1,0 +1,79 @@
+"""Puts a variable that is read once in the place where it is read, if that is not inside a loop."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from elog2xslt.backends.xslt import tree
+from elog2xslt.backends.xslt.blocks import children, node_set
+from elog2xslt.backends.xslt.tree import Instruction
+from elog2xslt.compiler.xpath import tree as x
+
+# Beyond this an expression is hard to read, and nears the JDK's limits.
+_MAX_SIZE = 30
+
+
+@dataclass(frozen=True)
+class _Place:
+    instruction: Instruction
+    body: list[Instruction]
+    loop: Instruction | None
+    context: Instruction | None
+
+
+def run(top: list[Instruction]) -> None:
+    for item in top:
+        definitions: list[_Place] = []
+        uses: defaultdict[str, list[_Place]] = defaultdict(list)
+        _survey(item.body, None, None, definitions, uses)
+        # Values go first: one of them may be all that stands between a tree and where it is written.
+        for definition in sorted(definitions, key=lambda each: each.instruction.select is None):
+            found = uses[definition.instruction.name]
+            if len(found) == 1 and found[0].loop is definition.loop and _inline(definition, found[0]):
+                definition.body.remove(definition.instruction)
+                # What the variable read is now read where it went.
+                for name in (name for expr in definition.instruction.expressions for name in x.variables(expr)):
+                    uses[name] = [found[0] if use.instruction is definition.instruction else use for use in uses[name]]
+
+
+def _survey(
+    body: list[Instruction],
+    loop: Instruction | None,
+    context: Instruction | None,
+    definitions: list[_Place],
+    uses: defaultdict[str, list[_Place]],
+) -> None:
+    for instruction in body:
+        place = _Place(instruction, body, loop, context)
+        for name in (name for expr in instruction.expressions for name in x.variables(expr)):
+            uses[name].append(place)
+        moves = instruction.kind == "for-each"
+        inner_loop = instruction if moves and not instruction.stands_at else loop
+        _survey(instruction.body, inner_loop, instruction if moves else context, definitions, uses)
+        if instruction.kind == "variable":
+            definitions.append(place)
+
+
+def _inline(definition: _Place, use: _Place) -> bool:
+    variable, value, reader = x.Var(definition.instruction.name), definition.instruction.select, use.instruction
+    if value is None:
+        return _write_in_place(definition.instruction, use)
+    if variable.name in (name for expr in reader.expressions for name in tree.in_predicates(expr)) or reader.stands_at:
+        return False
+    if use.context is not definition.context and (tree.counts_position(value) or tree.needs_its_document(value)):
+        return False
+    if tree.size(value) + sum(map(tree.size, reader.expressions)) > _MAX_SIZE:
+        return False
+    reader.rewrite(lambda expr: x.substitute(expr, {variable: value}))
+    reader.rule = reader.rule or definition.instruction.rule
+    return True
+
+
+def _write_in_place(captured: Instruction, use: _Place) -> bool:
+    variable, reader = x.Var(captured.name), use.instruction
+    copies = {"value-of": x.call("string", variable), "copy-of": children(node_set(variable))}
+    if reader.kind not in copies or reader.select != copies[reader.kind]:
+        return False
+    reader.kind, reader.select, reader.body = "group", None, captured.body
+    return True

@@ -1,0 +1,148 @@
+"""The stylesheet being built, and what is known where a pattern's rules are written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from lxml import etree
+
+from elog2xslt.backends.xslt import tree
+from elog2xslt.backends.xslt.blocks import Block, Names, children
+from elog2xslt.backends.xslt.tree import PAGE, URL, Instruction
+from elog2xslt.backends.xslt.values import Value
+from elog2xslt.compiler import ir
+from elog2xslt.compiler.concepts import Concept
+from elog2xslt.compiler.diagnostics import Diagnostic, Span
+from elog2xslt.compiler.regex import Regex
+from elog2xslt.compiler.xpath import tree as x
+
+ENTRY = x.Var("document")
+_KEYED = x.Var("keyed")
+LIBRARY_FILES = {
+    **{
+        name: name
+        for name in "adjacent distance flatten json nearest regex region rows source table text unwrap url".split()
+    },
+    **{"concept": "concepts", "node": "keys", "attribute": "keys", "row": "keys", "keyed": "keys"},
+}
+"""By the first word of the names that each defines."""
+_Made = TypeVar("_Made")
+
+
+@dataclass(eq=False)
+class Sheet:
+    """A portable sheet writes the wrapper's output by itself. Any other writes the raw tree, and calls Python."""
+
+    program: ir.Program
+    portable: bool
+    globals: list[Instruction] = field(default_factory=list)
+    """Each after those that it reads, since the JDK works out no order through templates."""
+    templates: list[Instruction] = field(default_factory=list)
+    automata: list[etree._Element] = field(default_factory=list)
+    regexes: list[tuple[Regex, tuple[int, ...]]] = field(default_factory=list)
+    """For Python to run, each with the groups that are read."""
+    concepts: list[Concept] = field(default_factory=list)
+    refusals: list[Diagnostic] = field(default_factory=list)
+    _template_names: Names = field(default_factory=Names)
+    _global_names: Names = field(default_factory=Names)
+    _made: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+        if key not in self._made:
+            self._made[key] = make()
+        made: _Made = self._made[key]
+        return made
+
+    def refuse(self, span: Span, reason: str, hint: str = "") -> None:
+        rule = next((rule for rule in self.program.rules if _covers(rule.span, span)), None)
+        subject = f"this rule of `{rule.head}`" if rule else "this"
+        message = f"{subject} cannot be compiled to XSLT 1.0: {reason}"
+        self.refusals.append(Diagnostic(span, message, hint or "`elog2xslt run` evaluates it in Python"))
+
+    def template_name(self, hint: str) -> str:
+        return self._template_names.fresh(f"the-{hint}" if hint.partition("-")[0] in LIBRARY_FILES else hint)
+
+    def template(self, name: str, names: Names | None = None, comment: str = "") -> tuple[Block, x.Var]:
+        """The template's body, and the variable for its context node."""
+        names = names or local_names()
+        template = Instruction("template", name, binds=names.fresh("S"), options={"comment": comment})
+        self.templates.append(template)
+        return Block(template.body, names, defined={template.binds}), x.Var(template.binds)
+
+    def global_name(self, hint: str) -> str:
+        """The dot keeps it apart from every local variable."""
+        return f"all.{self._global_names.fresh(hint)}"
+
+    def global_table(self, hint: str, fill: Callable[[Block], None]) -> x.Expr:
+        name = self.global_name(hint)
+        written = Instruction("variable", f"{name}.tree")
+        block = Block(written.body, local_names())
+        fill(block.at(PAGE))
+        self.globals += [written, Instruction("variable", name, x.call("exsl:node-set", x.Var(written.name)))]
+        return x.Var(name)
+
+    def nodes_with(self, ids: x.Expr, *, or_document: bool = False, attributes: bool = False) -> x.Expr:
+        """The page's nodes, or its attributes, for an id or a set of ids. `ids` is read more than once."""
+        is_one = x.equal(x.call("generate-id"), ids)
+        found = [x.call("key", "attribute" if attributes else "node", ids)]
+        if self.portable and self.program.ignored_tags:
+            # The page is then a copy, in which the JDK finds no keys.
+            nodes = x.path(x.where(PAGE, x.negate(_KEYED)), x.step("descendant"))
+            found.append(x.where(x.path(nodes, x.step("attribute", "*")) if attributes else nodes, is_one))
+        return x.union(*found, x.where(PAGE, is_one) if or_document else x.NOTHING)
+
+    def rows_with(self, key: x.Expr, attribute: str = "k") -> x.Expr:
+        """From the root of a table, its rows with this key. The JDK finds no keys in a table, and has to scan it."""
+        found = x.call("key", f"row-{attribute}", key)
+        if not self.portable:
+            return found
+        is_one = x.equal(x.attribute(x.HERE, attribute), key)
+        return x.union(found, children(x.where(x.HERE, x.negate(_KEYED)), "row", is_one))
+
+    def is_in(self, block: Block, tables: x.Expr, key: x.Expr) -> x.Expr:
+        return x.where(tables, self.rows_with(block.let(key, "key")))
+
+    def look_up(
+        self, block: Block, table: x.Expr, key: x.Expr, attribute: str = "k", *, first_only: bool = False
+    ) -> tuple[Block, x.Var]:
+        """A loop over the rows with this key."""
+        rows = self.rows_with(block.let(key, "key"), attribute)
+        inside = block.add(Instruction("for-each", select=table), repeats=not first_only)
+        return inside.each_row(x.nth(rows, 1) if first_only else rows, repeats=False)
+
+    def close_over(self, template: Block, name: str, calls: list[Instruction]) -> None:
+        """Makes parameters of the variables that the template reads from around its first call."""
+        free = [each for each in tree.free_variables(template.body) if "." not in each and each not in _FIXED]
+        template.body[:0] = [Instruction("param", each) for each in free]
+        for call in calls:
+            assert call.name == name
+            call.body += [Instruction("with-param", each, x.Var(each)) for each in free]
+
+
+_FIXED = (PAGE.name, URL.name, ENTRY.name, _KEYED.name, "base")
+
+
+def local_names() -> Names:
+    return Names(_FIXED)
+
+
+def _covers(outer: Span, inner: Span) -> bool:
+    return outer.source == inner.source and outer.start <= inner.start < max(outer.end, outer.start + 1)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A parent instance."""
+
+    sheet: Sheet
+    pattern: str
+    value: Value
+    omit: x.Expr | None = None
+    """The tables of the nodes that `@omit` leaves out, one for each instance above that has the directive."""
+    omit_above: x.Expr | None = None
+    """The same, less this instance's own where that holds only nodes inside it."""
+    seen: x.Expr | None = None
+    """In a recursion that could come back to a target: the instances above, each between two line breaks."""
+    labels: x.Expr | None = None

@@ -1,0 +1,159 @@
+"""A checked program in, a whole stylesheet out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from lxml import etree
+
+from elog2xslt.backends import raw
+from elog2xslt.backends.xpath.nodes import Node
+from elog2xslt.backends.xslt import linking, regexes, tree, writing
+from elog2xslt.backends.xslt.blocks import Block, children
+from elog2xslt.backends.xslt.output import Output, Style
+from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates
+from elog2xslt.backends.xslt.patterns import Patterns, write_listings
+from elog2xslt.backends.xslt.sheet import ENTRY, Sheet, local_names
+from elog2xslt.backends.xslt.tree import PAGE, URL, Instruction
+from elog2xslt.compiler import ir, version
+from elog2xslt.compiler.concepts import Concept
+from elog2xslt.compiler.diagnostics import Diagnostic, WrapperError
+from elog2xslt.compiler.regex import Regex
+from elog2xslt.compiler.xpath import tree as x
+from elog2xslt.compiler.xpath.printer import show
+
+PASSES: dict[str, Callable[[list[Instruction]], None]] = {
+    "dead code": dead_code.run,
+    "inlining": inlining.run,
+    "predicates": predicates.run,
+    "context": context.run,
+}
+"""In the order in which they run."""
+
+
+@dataclass(frozen=True)
+class Portable:
+    text: str
+    warnings: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True)
+class InProcess:
+    """It writes the raw tree. Its `python:` functions take an index into these lists."""
+
+    root: etree._Element
+    regexes: list[tuple[Regex, tuple[int, ...]]]
+    concepts: list[Concept]
+
+
+def portable_stylesheet(
+    program: ir.Program, emit: Literal["xml", "json"] = "xml", *, without: Collection[str] = ()
+) -> Portable:
+    """Raises `WrapperError` for each rule that XSLT 1.0 cannot express. `without` names passes to leave out."""
+    sheet = Sheet(program, portable=True)
+    top = _instructions(sheet, "xml" if emit == "xml" else "marked", without)
+    output = writing.xsl("output", method="xml", encoding="UTF-8", indent="yes")
+    heading = f"Compiled by elog2xslt {version()}. The parameter `url` is the page's address."
+    return Portable(writing.as_text(_assembled(sheet, top, output), heading))
+
+
+def in_process_stylesheet(program: ir.Program, *, without: Collection[str] = ()) -> InProcess:
+    sheet = Sheet(program, portable=False)
+    top = _instructions(sheet, "raw", without)
+    return InProcess(_assembled(sheet, top, writing.xsl("output", method="xml")), sheet.regexes, sheet.concepts)
+
+
+def rule_xpaths(program: ir.Program) -> dict[ir.Rule, list[str]]:
+    """The expressions that each rule became, as libxslt runs them in process."""
+    found: dict[ir.Rule, dict[str, None]] = {rule: {} for rule in program.rules}
+    for each in tree.walk(_instructions(Sheet(program, portable=False), "raw", ())):
+        if each.rule and each.select and each.kind in ("for-each", "if", "variable") and not each.stands_at:
+            found[each.rule][(f"${each.name} := " if each.name else "") + show(each.select)] = None
+    return {rule: list(texts) for rule, texts in found.items()}
+
+
+def _instructions(sheet: Sheet, style: Style, without: Collection[str]) -> list[Instruction]:
+    _refuse_cycles(sheet)
+    _declare_page(sheet)
+    write_listings(sheet)
+    start = Instruction("template", options={"match": "/"})
+    block = Block(start.body, local_names())
+    if sheet.portable and sheet.program.ignored_tags:
+        block = block.at(PAGE)
+    else:
+        start.stands_at = PAGE.name
+    _write_result(sheet, block, style)
+    if sheet.refusals:
+        raise WrapperError(sheet.refusals)
+    top = [*sheet.globals, start, *sheet.templates]
+    for name, run in PASSES.items():
+        tree.dissolve_groups(top)
+        if name not in without:
+            run(top)
+    return top
+
+
+def _refuse_cycles(sheet: Sheet) -> None:
+    for stratum in (each for each in sheet.program.strata if each.recursion == "references"):
+        rules = (rule for name in stratum.patterns for rule in sheet.program.patterns[name].rules if not rule.link)
+        for rule in rules:
+            for atom in ir.every_atom(rule.body):
+                if isinstance(atom, ir.Reference | ir.Sibling) and atom.pattern_name in stratum.patterns:
+                    reason = f"its reference to `{atom.pattern_name}` is recursive, and XSLT has no fixpoints"
+                    sheet.refuse(rule.span, reason)
+    if sheet.refusals:
+        raise WrapperError(sheet.refusals)
+
+
+def _declare_page(sheet: Sheet) -> None:
+    block = Block(sheet.globals, local_names())
+    block.add(Instruction("param", URL.name, x.Literal("")))
+    if sheet.program.crawls:
+        block.add(Instruction("param", ENTRY.name, x.Literal(ir.START)))
+    page: x.Expr = x.Root()
+    if sheet.portable and sheet.program.ignored_tags:
+        unwrapped = Instruction("variable", "all.unwrapped")
+        block.add(unwrapped).apply(children(x.Root()), "unwrap")
+        page = x.call("exsl:node-set", x.Var(unwrapped.name))
+    block.add(Instruction("variable", PAGE.name, page, options={"for": "library"}))
+
+    base = Instruction("variable", "all.base")
+    href = x.attribute(x.HERE, "href")
+    declared = x.attribute(x.nth(Node(PAGE).descendants(x.named("base"), href), 1), "href")
+    inner = block.add(base)
+    declared = inner.let(declared, "declared")
+    has_base, lacks_base = inner.choose(declared)
+    has_base.write(regexes.resolved(has_base, sheet, x.call("string", declared), x.call("string", URL)))
+    lacks_base.write(URL)
+    block.add(Instruction("variable", regexes.BASE.name, x.call("string", x.Var(base.name))))
+
+
+def _write_result(sheet: Sheet, block: Block, style: Style) -> None:
+    output = Output(sheet, style)
+    block = block.element(raw.ROOT if style == "raw" else sheet.program.root_element)
+    if not output.flattened:
+        Patterns(sheet, output).write(block)
+        return
+    inner, found = block.table("found")
+    Patterns(sheet, output).write(inner)
+    block.apply(children(found), "flatten")
+
+
+def _assembled(sheet: Sheet, top: list[Instruction], output: etree._Element) -> etree._Element:
+    writer = writing.Writer(portable=sheet.portable)
+    parameters = list(writer.top_level(each for each in top if each.kind == "param"))
+    variables = list(writer.top_level(each for each in top if each.kind == "variable"))
+    templates = list(writer.top_level(each for each in top if each.kind == "template"))
+    own = [each for each in (*variables, *templates, *sheet.automata) if isinstance(each.tag, str)]
+    library = linking.linked(sheet, own)
+
+    # The JDK sets global variables in the order in which they stand, so the library's and the automata go first.
+    def is_early(element: etree._Element) -> bool:
+        item = element if isinstance(element.tag, str) else element.getnext()
+        return item is not None and linking.defines(item)[0] in ("key", "variable")
+
+    early = [each for each in (*library, *sheet.automata) if is_early(each)]
+    late = [each for each in (*sheet.automata, *library) if each not in early]
+    return writing.stylesheet_of([output, *parameters, *early, *variables, *templates, *late], portable=sheet.portable)
