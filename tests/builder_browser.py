@@ -136,6 +136,7 @@ class User:
 
     @property
     def table(self):
-        script = "rows => rows.map(row => [...row.cells].slice(1).map(c => [...c.childNodes].map(n => n.textContent).join('|')))"
+        text = "cell => [...cell.childNodes].map(node => node.textContent).join('|')"
+        script = f"rows => rows.map(row => [...row.cells].slice(1).map({text}))"
         headings, *rows = self.page.locator("#records tr").evaluate_all(script)
         return {heading: [row[place] for row in rows] for place, heading in enumerate(headings)}

@@ -4,8 +4,8 @@ STYLE = """
 body { margin: 0; background: #faf7f2; color: #33291f; font: 14px/1.4 Georgia, "DejaVu Serif", serif; }
 header { padding: 10px 22px; background: #2f4a3c; color: #fff; font-size: 18px; }
 main { display: grid; grid-template-columns: repeat(4, 1fr); gap: 14px; margin: 22px; }
-article { padding: 12px; border-radius: 8px; background: #fff; box-shadow: 0 1px 3px #0003; }
-article img { display: block; width: 100%; height: 62px; }
+article, .pick { padding: 12px; border-radius: 8px; background: #fff; box-shadow: 0 1px 3px #0003; }
+img { display: block; width: 100%; height: 62px; }
 h3 { margin: 8px 0 4px; font-size: 14px; }
 p, ul { margin: 4px 0; padding: 0; font-size: 12px; }
 li { display: inline-block; padding: 0 5px; border-radius: 8px; background: #efe8dc; }
@@ -13,8 +13,10 @@ a { color: #2f4a3c; text-decoration: none; }
 .badge { color: #b3401f; }
 nav, .about { margin: 0 22px; }
 """
-CUP = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 60"><g fill="{0}"><path d="M20 14h44v14a22 22 0 0 1-44 0z"/>
-<rect x="14" y="52" width="56" height="4" rx="2"/></g><circle cx="66" cy="26" r="8" fill="none" stroke="{0}" stroke-width="4"/></svg>"""
+CUP = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 60">
+<g fill="{0}"><path d="M20 14h44v14a22 22 0 0 1-44 0z"/>
+<rect x="14" y="52" width="56" height="4" rx="2"/></g>
+<circle cx="66" cy="26" r="8" fill="none" stroke="{0}" stroke-width="4"/></svg>"""
 
 # Name, price, origin, tags, colour, and how its card differs.
 TEAS = [
@@ -42,11 +44,11 @@ def page(body):
 
 
 def card(name, price, origin, tags, _colour, kind):
-    classes = {"sponsored": "tea sponsored", "featured": "pick"}.get(kind, "tea")
+    tag, classes = {"sponsored": ("article", "tea ad"), "featured": ("div", "pick")}.get(kind, ("article", "tea"))
     badge = {"offer": '<p class="badge">On offer</p>', "sponsored": "<p><small>Sponsored</small></p>"}.get(kind, "")
-    return f"""<article class="{classes}"><img src="{slug(name)}.svg" alt="">
+    return f"""<{tag} class="{classes}"><img src="{slug(name)}.svg" alt="">
   <h3><a href="{slug(name)}.html">{name}</a></h3><p class="price">£{price} for 50 g</p><p><b>From</b> {origin}</p>
-  <ul>{"".join(f'<li class="tag">{tag}</li>' for tag in tags)}</ul>{badge}</article>"""
+  <ul>{"".join(f'<li class="tag">{each}</li>' for each in tags)}</ul>{badge}</{tag}>"""
 
 
 def write_site(folder):

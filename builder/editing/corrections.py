@@ -20,7 +20,7 @@ from elog2xslt.runtime.evaluator.instances import Instance
 from elog2xslt.runtime.evaluator.nodes import Node
 from elog2xslt.runtime.evaluator.values import text_of
 
-_CONDITIONS = ("contains", "notcontains", "before", "after", "notbefore", "notafter")
+_READING = ("subatt", "subtext", "subline", "subsource", "subvalue")
 _MOST_EXAMPLES = 30
 _MOST_TRIED = 4
 
@@ -51,7 +51,7 @@ def with_match(scene: Scene, pattern: str, order: int) -> Outcome:
     known = {node.order for node in found}
     trials: list[tuple[int, Scene]] = []
     for option in options[:_MOST_TRIED]:
-        text = scene.text.with_rule(_variant(scene.text, number, option), scene.text.rules_of(pattern)[-1])
+        text = scene.text.with_rule(_variant(scene.text, number, rule.parent, option), scene.text.rules_of(pattern)[-1])
         trial = scene.trying(text)
         added = [each for each in trial.instances(pattern) if _place(each) not in known]
         if any(_node(each).order == missed.order for each in added):
@@ -140,19 +140,21 @@ def _reselected(text: WrapperText, number: int, option: Filter) -> WrapperText:
     return text.with_range(number, (bounds[0], bounds[-1])) if bounds else text
 
 
-def _variant(text: WrapperText, number: int, option: Filter) -> str:
+def _variant(text: WrapperText, number: int, parent: str, option: Filter) -> str:
     """A rule that reads its nodes as this one does, without the conditions that chose them."""
     alone = with_named_node(WrapperText(text.rule(number).span.text), 0)
     rule = alone.rule(0)
     call = selection(rule)
     if call is None:
         raise EditError("This pattern's rule selects no element. Edit it in the source.")
-    reading = [atom for atom in rule.body[rule.body.index(call) + 1 :] if not _is_condition(atom)]
-    atoms = ", ".join(atom.span.text for atom in (rule.body[0], call, *reading))
-    return _reselected(WrapperText(f"{rule.head.span.text} <- {atoms}."), 0, option).text
+    later = rule.body[rule.body.index(call) + 1 :]
+    atoms = ", ".join(atom.span.text for atom in (call, *filter(_reads, later)))
+    variant = f"{rule.head.span.text} <- {parent}(_, {head_variables(rule)[0]}), {atoms}."
+    return _reselected(WrapperText(variant), 0, option).text
 
 
-def _is_condition(atom: terms.WrittenAtom) -> bool:
-    if isinstance(atom, terms.Call):
-        return atom.name.text in _CONDITIONS or (atom.name.text == "matches" and "(?P<" not in atom.span.text)
-    return True
+def _reads(atom: terms.WrittenAtom) -> bool:
+    if not isinstance(atom, terms.Call):
+        return False
+    name = atom.name.text
+    return name in _READING or name.startswith("is") or (name == "matches" and "(?P<" in atom.span.text)

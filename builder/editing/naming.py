@@ -5,25 +5,34 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from elog2xslt.builder.editing.scene import leaves_in
 from elog2xslt.runtime.evaluator.css import words
 from elog2xslt.runtime.evaluator.nodes import Node
+from elog2xslt.runtime.evaluator.values import text_of
 
 _BY_ATTRIBUTE = {"href": "link", "src": "image", "datetime": "date", "alt": "caption"}
 _BY_TAG = {"img": "image", "time": "date", "address": "address", **{f"h{level}": "title" for level in range(1, 7)}}
-_LAYOUT = re.compile(r"(col|row|pull|btn|text|is|has|js|d|m[trblxy]?|p[trblxy]?)([-_].*)?|.*[0-9].*|.?.?")
+_LABELS = ("b", "dt", "label", "strong", "th")
+_LAYOUT = re.compile(r"(col|row|pull|btn|is|has|js|d|[mp][trblxy]?)([-_].*)?|text-.*|.*[0-9].*|.?.?")
+
+
+def telling_classes(node: Node) -> list[str]:
+    """Those that say what the element is, not how it is laid out."""
+    return [word for word in words(node.attributes.get("class", "")) if not _LAYOUT.fullmatch(word)]
 
 
 def name_for(node: Node, attribute: str = "") -> str:
     if attribute:
         return _BY_ATTRIBUTE.get(attribute, attribute.removeprefix("data-").replace("-", "_"))
     for holder in islice((each for each in node.ancestors_and_self() if each.is_element), 3):
-        if holder is not node and holder.leaves_to_end - holder.leaves_before > _leaves(node) + 1:
+        if holder is not node and leaves_in(holder) > leaves_in(node) + 1:
             break
-        called = [*words(holder.attributes.get("itemprop", "")), *words(holder.attributes.get("class", ""))]
-        if name := next((word for word in called if not _LAYOUT.fullmatch(word)), _BY_TAG.get(holder.name)):
+        if name := next(
+            iter(words(holder.attributes.get("itemprop", "")) or telling_classes(holder)), _BY_TAG.get(holder.name)
+        ):
             return name.rpartition("__")[2].replace("-", "_").lower() or name
+    label = next((each for each in node.neighbours(-1) if leaves_in(each)), None)
+    if label and (label.name in _LABELS or text_of(label, ()).endswith(":")):
+        found = re.fullmatch(r"([^\W\d]\w*(?: \w+){0,2}) ?:?", text_of(label, ()))
+        return found[1].lower() if found else "field"
     return "field"
-
-
-def _leaves(node: Node) -> int:
-    return node.leaves_to_end - node.leaves_before

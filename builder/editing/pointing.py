@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 import msgspec
 
 from elog2xslt.builder.editing import links
 from elog2xslt.builder.editing.conditions import written_regex
-from elog2xslt.builder.editing.naming import name_for
+from elog2xslt.builder.editing.naming import name_for, telling_classes
 from elog2xslt.builder.editing.patterns import new_name, unused_name, with_directive
-from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside
+from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside, leaves_in
 from elog2xslt.builder.editing.text import EditError, with_variables
 from elog2xslt.builder.synthesis import Filter, filters, group_filters, quoted, regexes
 from elog2xslt.compiler import ir
@@ -58,7 +59,7 @@ def with_new_pattern(scene: Scene, examples: Examples) -> Outcome:
     regex = examples.regex or next(iter(offered), ".+")
 
     is_record = scene.pattern(examples.parent).kind == "document" and len(chosen.targets) > 1
-    is_record &= take == "group" or (take == "element" and first.leaves_to_end - first.leaves_before > 1)
+    is_record &= take == "group" or (take == "element" and leaves_in(first) > 1)
     guess = "next" if examples.follow == "next" else "item" if is_record else _guess(chosen, first, attribute)
     taken = scene.program.patterns
     name = new_name(examples.name, taken) if examples.name else unused_name(guess, taken)
@@ -99,8 +100,10 @@ def like(node: Node, models: Sequence[Node]) -> Node:
         return max((len(classes & its_classes), -abs(depth - its_depth)) for its_depth, its_classes in shapes)
 
     names = {model.name for model in models}
-    around = [each for each in node.ancestors_and_self() if each.name in names]
-    return max((each for each in around if not any(is_inside(m, each) for m in models)), key=likeness, default=node)
+    around = [each for each in node.ancestors_and_self() if not any(is_inside(model, each) for model in models)]
+    holders = {model.parent for model in models if leaves_in(model) > 1}
+    alike = [each for each in around if each.name in names] or [each for each in around if each.parent in holders]
+    return max(alike, key=likeness, default=node)
 
 
 def _depth(node: Node) -> int:
@@ -207,8 +210,12 @@ def _takes(node: Node, parents: Sequence[Tree]) -> list[dict[str, str]]:
 def _record_around(node: Node, chosen: Filter) -> int | None:
     """The largest element that holds this match and no other, where it holds more than the match does."""
     others = [target.first.order for target in chosen.targets if target.first is not node]
-    record = node
-    while others and record.parent and not any(order in inner_range(record.parent) for order in others):
-        record = record.parent
-    is_larger = record.leaves_to_end - record.leaves_before > node.leaves_to_end - node.leaves_before
-    return record.order if is_larger else None
+    around = [
+        *takewhile(lambda each: not any(order in inner_range(each) for order in others), node.ancestors_and_self())
+    ]
+    if not others or not around:
+        return None
+    record = next(
+        (each for each in around if leaves_in(each) == leaves_in(around[-1]) and telling_classes(each)), around[-1]
+    )
+    return record.order if leaves_in(record) > leaves_in(node) else None

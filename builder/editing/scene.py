@@ -100,3 +100,7 @@ def tree_of(target: Value) -> Tree:
 
 def is_inside(node: Node, tree: Tree) -> bool:
     return node is tree or node.order in inner_range(tree)
+
+
+def leaves_in(node: Node) -> int:
+    return node.leaves_to_end - node.leaves_before

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
 import msgspec
 
-from elog2xslt.builder.editing.naming import name_for
+from elog2xslt.builder.editing.naming import name_for, telling_classes
 from elog2xslt.builder.editing.patterns import as_name, new_name, unused_name, without_directives
 from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside, tree_of
 from elog2xslt.builder.editing.text import EditError
@@ -27,6 +28,7 @@ State = Literal["checked", "checked_source", "checked_implied", "grayed", "graye
 MAX_NODES = 400
 MAX_LEVELS = 40
 _INDENT = 4
+_MOST_COMPARED = 20
 _EXAMPLE_LENGTH = 80
 
 
@@ -57,7 +59,7 @@ class Twig(msgspec.Struct):
 
 
 def from_element(scene: Scene, parent: str, order: int) -> Twig:
-    """As in DEiXTo, all that is there is required and every text is extracted."""
+    """As in DEiXTo, what is there is required and its texts are extracted. Repeats start optional, though."""
     node = scene.node(order)
     node = node if node.is_element or node.parent is None else node.parent
     if not any(is_inside(node, tree) and node is not tree for tree in scene.trees(parent)):
@@ -65,7 +67,19 @@ def from_element(scene: Scene, parent: str, order: int) -> Twig:
     twig = _copy(node, [*scene.program.patterns, "item"], levels=MAX_LEVELS)
     if sum(1 for _ in twig.walk()) > MAX_NODES:
         raise EditError(f"This element has more than {MAX_NODES} nodes. Point at one record.")
-    twig.classes = twig.known_classes[:1]
+    return _as_record(scene, twig, node)
+
+
+def _as_record(scene: Scene, twig: Twig, node: Node) -> Twig:
+    """A text that all its like have too, such as `Price:`, is no value."""
+    twig.state, twig.classes = "grayed", telling_classes(node)[:1]
+    page = scene.evaluation.reader.page
+    alike = (each for each in page.nodes if each.name == node.name and telling_classes(each)[:1] == twig.classes)
+    texts = [{text_of(leaf, ()) for leaf in page.below(each) if leaf.is_leaf} for each in islice(alike, _MOST_COMPARED)]
+    constant = set.intersection(*texts) if len(texts) > 2 else set()
+    for each in twig.walk():
+        if each.tag == ir.TEXT and each.state == "checked" and each.example in constant:
+            each.state = "grayed"
     return twig
 
 
@@ -76,6 +90,7 @@ def grown(scene: Scene, twig: Twig, *, wider: bool) -> Twig:
         raise EditError("There is no element above this one on the page.")
     taken = [*scene.program.patterns, "item", *(each.label for each in twig.walk())]
     top = _copy(node.parent, taken, levels=0)
+    top.state = "grayed"
     siblings = _counted(node.parent)
     place = siblings.index(node)
     for sibling in siblings[max(0, place - 10) : place + 11]:
@@ -86,10 +101,8 @@ def grown(scene: Scene, twig: Twig, *, wider: bool) -> Twig:
             top.children[-1].state = "dont_care"
     if sum(1 for _ in top.walk()) > MAX_NODES:
         raise EditError(f"The element above has more than {MAX_NODES} nodes.")
-    if wider:
-        top.classes = top.known_classes[:1]
     twig.is_root = twig.is_root or not (wider or any(each.is_root for each in twig.walk()))
-    return top
+    return _as_record(scene, top, node.parent) if wider else top
 
 
 def of_rule(scene: Scene, number: int) -> Twig:
@@ -142,7 +155,7 @@ def _copy(node: Node, taken: list[str], levels: int) -> Twig:
     taken += [label] if node.is_leaf or content else []
     return Twig(
         tag=node.name if node.is_element else ir.TEXT,
-        state="checked" if node.is_leaf else "dont_care" if node.name in (*html.UNSEEN, "svg") else "grayed",
+        state=_first_state(node),
         label=label,
         children=[_copy(child, taken, levels - 1) for child in _counted(node) if levels and node.name != "svg"],
         node=node.order,
@@ -150,6 +163,16 @@ def _copy(node: Node, taken: list[str], levels: int) -> Twig:
         example=(node.attributes.get(content, "") if content else text_of(node, ()))[:_EXAMPLE_LENGTH],
         known_classes=words(node.attributes.get("class", "")),
     )
+
+
+def _first_state(node: Node) -> State:
+    if node.is_leaf:
+        return "checked"
+    if node.name in (*html.UNSEEN, "svg"):
+        return "dont_care"
+    previous = next((each for each in node.neighbours(-1) if each.is_element), None)
+    is_repeat = previous and previous.name == node.name and telling_classes(previous) == telling_classes(node) != []
+    return "grayed_implied" if is_repeat else "grayed"
 
 
 def _from_ir(node: ir.TreeNode) -> Twig:

@@ -21,9 +21,10 @@ _LEFT_OUT = {
     *("set", "animate", "animatemotion", "animatetransform", "feimage"),
 }
 _BOXED = {"iframe", "frame", "frameset", "object", "embed", "applet", "portal", "fencedframe", "audio", "video"}
+_PLAIN_TAG = re.compile("[a-z][a-z0-9-]*")
 _HARMLESS = re.compile(
     """(data|aria|stroke|fill|font|text|stop|clip)-[a-z0-9_-]+
-    |class|id|lang|dir|role|title|alt|name|type|rel|media|hidden|open|itemprop|start|reversed|for|label
+    |class|id|lang|dir|role|title|alt|type|rel|media|hidden|open|itemprop|start|reversed|for|label
     |value|placeholder|checked|selected|disabled|multiple|size|rows|cols
     |width|height|align|valign|bgcolor|color|face|text|link|border|nowrap|hspace|vspace|clear
     |cellpadding|cellspacing|colspan|rowspan|span
@@ -75,8 +76,11 @@ def _shown(node: Node, locate: Locate) -> tuple[str | None, dict[str, str]]:
         return ("link", {**kept, "href": address}) if address else (None, {})
     if node.name in _LEFT_OUT:
         return None, {}
-    if node.name in _BOXED:
+    if node.name in _BOXED or not _PLAIN_TAG.fullmatch(node.name):
         return "span", kept
+    if node.name == "form":
+        # A form's fields would hide its DOM properties, as an element with a `name` would the document's.
+        return "div", kept
     if node.name == "a" and "href" in written:
         kept["href"] = "#"
     if node.name == "use" and (symbol := written.get("href") or written.get("xlink:href", "")).startswith("#"):

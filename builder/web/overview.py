@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,7 +16,7 @@ from elog2xslt.compiler import concepts, ir
 from elog2xslt.compiler.diagnostics import NOWHERE, Diagnostic, Error, WrapperError
 from elog2xslt.compiler.elog import terms
 from elog2xslt.runtime.evaluator.instances import Instance
-from elog2xslt.runtime.evaluator.nodes import WHITE_SPACE
+from elog2xslt.runtime.evaluator.nodes import WHITE_SPACE, Tree
 from elog2xslt.runtime.evaluator.values import String, text_of
 from elog2xslt.runtime.output.instances import check_multiplicities, flattened
 from elog2xslt.runtime.output.records import RecordWriter
@@ -25,7 +25,6 @@ from elog2xslt.runtime.output.report import Report
 MAX_INSTANCES = 20_000
 _MOST_LINKS = 12
 _SHOWN_LENGTH = 300
-_WITHOUT_BLANKS = str.maketrans("", "", WHITE_SPACE)
 
 Json = dict[str, Any]
 
@@ -160,31 +159,36 @@ def _instances(scene: Scene) -> list[Json]:
     """Parents come first, and are named by their place in the list."""
     program = scene.program
     shows_text = {
-        name: bool(program.text_role(name) or each.kind == "string") for name, each in program.patterns.items()
+        name: bool(program.text_role(name) or each.kind == "string" or not program.children(name))
+        for name, each in program.patterns.items()
     }
     listed: list[Json] = []
+    counts: dict[Tree, list[int]] = {}
     pending: list[tuple[Instance, int | None]] = [(scene.evaluation.root, None)]
     while pending and len(listed) < MAX_INSTANCES:
         instance, parent = pending.pop()
         if instance.parent:
             tree = tree_of(instance.target)
             text = text_of(instance.target, instance.omitted)[:_SHOWN_LENGTH] if shows_text[instance.pattern] else ""
-            place = {"first": tree.first.order, "last": tree.last.order, "part": _part(instance)}
+            place = {"first": tree.first.order, "last": tree.last.order, "part": _part(instance, counts)}
             listed.append({"pattern": instance.pattern, "parent": parent, "text": text, **place})
         children = [child for each in instance.children.values() for child in each.values()]
         pending += [(child, len(listed) - 1 if instance.parent else None) for child in reversed(children)]
     return listed
 
 
-def _part(instance: Instance) -> tuple[int, int] | None:
+def _part(instance: Instance, counts: dict[Tree, list[int]]) -> tuple[int, int] | None:
     """Where a string stands in its node's text, in characters that are not blank: the page has other blanks."""
     target = instance.target
     if not isinstance(target, String) or target.origin.slot != ir.Slot.TEXT or target.stands_for_tree:
         return None
     if instance.omitted or target.origin.tree.first.order == 0:
         return None
-    text = text_of(target.origin.tree, ())
-    return len(text[: target.start].translate(_WITHOUT_BLANKS)), len(text[: target.end].translate(_WITHOUT_BLANKS))
+    tree = target.origin.tree
+    if tree not in counts:
+        counts[tree] = [0, *accumulate(int(character not in WHITE_SPACE) for character in text_of(tree, ()))]
+    before = counts[tree]
+    return (before[target.start], before[target.end]) if target.end < len(before) else None
 
 
 def _warnings(scene: Scene) -> list[str]:

@@ -14,12 +14,14 @@ from flask import Response, abort, request
 from elog2xslt.builder.editing import trees
 from elog2xslt.builder.editing.conditions import landmark_paths
 from elog2xslt.builder.editing.edits import Correct, Edit
+from elog2xslt.builder.editing.text import EditError
 from elog2xslt.builder.web.assets import Assets
 from elog2xslt.builder.web.display import displayed
 from elog2xslt.builder.web.exports import export
 from elog2xslt.builder.web.overview import Json, overview
 from elog2xslt.builder.web.workbench import Workbench
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.frontend import MAX_BYTES
 from elog2xslt.runtime.fetch.sources import File, linked
 
 _Value = TypeVar("_Value")
@@ -78,6 +80,8 @@ class Requests:
 
     def type(self) -> None:
         text = re.sub(r"\r\n?", "\n", _given("text", str).removeprefix("\ufeff"))
+        if len(text.encode()) > MAX_BYTES:
+            raise EditError(f"A wrapper has at most {MAX_BYTES:,} bytes.")
         self.bench.history.record(text, _given("run", str, ""))
 
     def save(self) -> Json:

@@ -16,8 +16,16 @@ const KINDS = {
 const NEEDS_PATH = ["before", "after", "contains"];
 
 export function startCondition(rule, kind = "contains") {
-  const draft = { kind: "condition", rule, panel, pointed, describe: nodeName, moved: pointed, edit: () => edit(draft) };
-  return redraft(Object.assign(draft, blank(rule, kind)));
+  const draft = {
+    kind: "condition",
+    rule,
+    panel,
+    pointed,
+    describe: nodeName,
+    moved: pointed,
+    edit: () => edit(draft),
+  };
+  redraft(Object.assign(draft, blank(rule, kind)));
 }
 
 const blank = (rule, test) => ({
@@ -49,7 +57,10 @@ function panel() {
   return draftPanel(
     ["Condition on ", h("code", {}, state.selected)],
     "Add condition",
-    field("The match", menu("Condition", Object.entries(KINDS), test, (kind) => change(blank(rule, kind)))),
+    field(
+      "The match",
+      menu("Condition", Object.entries(KINDS), test, (kind) => change(blank(rule, kind))),
+    ),
     controls(state.draft),
     test !== "range" && checkbox("Keep those for which this is not so", negated, (on) => change({ negated: on })),
   );
@@ -60,23 +71,46 @@ function controls({ test, argument, paths, operator, adjacent, range }) {
     h("input.code", { value: argument, placeholder, oninput: (event) => change({ argument: event.target.value }) });
   const same = (values) => values.map((value) => [value, value]);
   const position = (caption, place) =>
-    field(caption, h("input", { type: "number", value: String(range[place]), oninput: (event) => change({ range: range.with(place, event.target.valueAsNumber) }) }));
+    field(
+      caption,
+      h("input", {
+        type: "number",
+        value: String(range[place]),
+        oninput: (event) => change({ range: range.with(place, event.target.valueAsNumber) }),
+      }),
+    );
   switch (test) {
     case "regex":
       return field("Regex", typed("^[0-9]+ points"));
     case "concept":
-      return field("Concept", menu("Concept", same(state.saved.concepts), argument, (name) => change({ argument: name })));
+      return field(
+        "Concept",
+        menu("Concept", same(state.saved.concepts), argument, (name) => change({ argument: name })),
+      );
     case "compare":
       return [
-        field("Is", menu("Comparison", same(["<", "<=", "=", ">=", ">"]), operator, (sign) => change({ operator: sign }))),
+        field(
+          "Is",
+          menu("Comparison", same(["<", "<=", "=", ">=", ">"]), operator, (sign) => change({ operator: sign })),
+        ),
         field("Value", typed("10")),
       ];
     case "range":
-      return [position("From", 0), position("To", 1), h("p.faint", {}, "Within each parent, 1 is the first and −1 the last.")];
+      return [
+        position("From", 0),
+        position("To", 1),
+        h("p.faint", {}, "Within each parent, 1 is the first and −1 the last."),
+      ];
   }
   return [
     field("Element", typed("Click one on the page")),
-    h("div.chips", {}, paths.map((path) => button(path, () => change({ argument: path }), { class: "code", "aria-pressed": path === argument }))),
+    h(
+      "div.chips",
+      {},
+      paths.map((path) =>
+        button(path, () => change({ argument: path }), { class: "code", "aria-pressed": path === argument }),
+      ),
+    ),
     test !== "contains" && checkbox("With no text between them", adjacent, (on) => change({ adjacent: on })),
   ];
 }

@@ -8,8 +8,12 @@ function tally() {
   const matches = counted(pattern.count, "match", "matches");
   const parent = patternNamed(pattern.parent);
   if (!parent || parent.kind === "document") return matches;
-  const served = new Set(overview().instances.filter((each) => each.pattern === pattern.name).map((each) => each.parent));
-  return `${matches}, in ${served.size} of ${parent.count}`;
+  const served = new Set(
+    overview()
+      .instances.filter((each) => each.pattern === pattern.name)
+      .map((each) => each.parent),
+  );
+  return `${served.size === pattern.count ? "Found" : pattern.count} in ${served.size} of ${parent.count}`;
 }
 
 export function draftPanel(title, verb, ...content) {
@@ -24,10 +28,25 @@ export function draftPanel(title, verb, ...content) {
     h("h2", {}, title),
     h("div.scrolls.padded", {}, content),
     state.problem && h("p.error", { role: "alert" }, prose(state.problem)),
-    h("footer", {}, h("b.grows", { id: "tally" }, isReady && tally()), button("Cancel", cancel), h("button.primary", { class: !isReady && "idle" }, verb)),
+    h(
+      "footer",
+      {},
+      h("b.grows", { id: "tally" }, isReady && tally()),
+      button("Cancel", cancel),
+      h("button.primary", { class: !isReady && "idle" }, verb),
+    ),
   );
 }
 
 /** Left empty, it takes the name that the server guessed. */
 export const nameField = (name, changed) =>
-  field("Name", h("input", { id: "name", value: name ?? "", placeholder: state.preview?.offer.name, autocomplete: "off", oninput: (event) => changed(event.target.value) }));
+  field(
+    "Name",
+    h("input", {
+      id: "name",
+      value: name ?? "",
+      placeholder: state.preview?.offer.name,
+      autocomplete: "off",
+      oninput: (event) => changed(event.target.value),
+    }),
+  );

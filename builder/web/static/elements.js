@@ -38,7 +38,10 @@ export function showElements(pointed, moved) {
     const [number, level, more] = pending.pop();
     const indent = { "--level": Math.min(level, MOST_INDENTED) };
     if (more) {
-      const widen = () => set(void widened.set(number, (widened.get(number) ?? 1) + 1));
+      const widen = () => {
+        widened.set(number, (widened.get(number) ?? 1) + 1);
+        set();
+      };
       rows.push(h("div.row", { style: indent }, button(`${more} more`, widen, { class: "plain" })));
       continue;
     }
@@ -58,7 +61,10 @@ export function showElements(pointed, moved) {
   }
 
   const crumb = (number) =>
-    button(nodeName(number), () => moved(number), { "aria-current": number === state.node, ...spotting({ first: number }) });
+    button(nodeName(number), () => moved(number), {
+      "aria-current": number === state.node,
+      ...spotting({ first: number }),
+    });
   show(byId("crumbs"), path.slice(0, 40).reverse().map(crumb));
   byId("crumbs").scrollLeft = byId("crumbs").scrollWidth;
 }
@@ -67,7 +73,8 @@ function row(number, children, indent, isMarked, pointed) {
   const { tag, attributes, text } = state.nodes[number];
   const toggle = (event) => {
     event.stopPropagation();
-    set(void (open.delete(number) || open.add(number)));
+    if (!open.delete(number)) open.add(number);
+    set();
   };
   const onclick = () => {
     reveal(number);
@@ -84,7 +91,11 @@ function row(number, children, indent, isMarked, pointed) {
       onclick,
       ...spotting({ first: number }),
     },
-    h("span.twisty", { onclick: children.length ? toggle : null }, children.length > 0 && (open.has(number) ? "▾" : "▸")),
+    h(
+      "span.twisty",
+      { onclick: children.length ? toggle : null },
+      children.length > 0 && (open.has(number) ? "▾" : "▸"),
+    ),
     tag ? [h("span.tag", {}, tag), h("span.faint", {}, written.join(""))] : h("span", {}, text.trim().slice(0, 80)),
   );
 }

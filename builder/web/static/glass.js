@@ -55,17 +55,20 @@ export function watch(pointed, describe) {
   requestAnimationFrame(keepDrawn);
 }
 
-// No event comes out of a frame without scripts in every browser, so its scrolling and growth are polled.
-function keepDrawn() {
+// No event comes out of a frame without scripts in every browser, so its scrolling and layout are polled.
+function keepDrawn(time) {
   requestAnimationFrame(keepDrawn);
   const root = sampleDocument()?.scrollingElement ?? sampleDocument()?.documentElement;
   if (!root || !state.saved) return;
   const { clientWidth, clientHeight, scrollLeft, scrollTop, scrollHeight } = root;
-  const now = [clientWidth, clientHeight, scrollLeft, scrollTop, scrollHeight].join();
+  const now = [clientWidth, clientHeight, scrollLeft, scrollTop, scrollHeight, Math.floor(time / 1000)].join();
   if (now === drawnFor) return;
   drawnFor = now;
   // The frame's scroll bars stay uncovered.
-  const [width, height] = [Math.min(clientWidth, byId("frame").clientWidth), Math.min(clientHeight, byId("frame").clientHeight)];
+  const [width, height] = [
+    Math.min(clientWidth, byId("frame").clientWidth),
+    Math.min(clientHeight, byId("frame").clientHeight),
+  ];
   Object.assign(glass.style, { width: `${width}px`, height: `${height}px` });
   Object.assign(glass, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   pen.scale(devicePixelRatio, devicePixelRatio);
@@ -83,20 +86,22 @@ function draw(width, height) {
     const scopes = placed.filter((instance) => instance.pattern === parent.name).flatMap(visible);
     scopes.forEach((box) => pen.clearRect(box.x, box.y, box.width, box.height));
   }
-  const captions = new Map();
   for (const instance of placed) {
     const pattern = patternNamed(instance.pattern);
     const boxes = visible(instance);
     const isField = !pattern.children.length;
-    outline(boxes, colourOf(pattern.name), pattern === current ? 2 : 1, isField ? (pattern === current ? "38" : "1c") : "00");
-    if (pattern === current && boxes[0]?.top >= 0 && !captions.has(pattern.name)) captions.set(pattern.name, boxes[0]);
+    outline(
+      boxes,
+      colourOf(pattern.name),
+      pattern === current ? 2 : 1,
+      isField ? (pattern === current ? "38" : "1c") : "00",
+    );
   }
   for (const first of state.draft?.examples?.negatives ?? []) outline(visible({ first }), WRONG, 2, "22", [5, 3]);
   if (state.node) outline(visible({ first: state.node }), INK, 1, "00", [3, 2]);
-  captions.forEach((box, name) => caption(name, box, colourOf(name), width));
   const lit = spotlight && state.nodes[spotlight.first] ? visible(spotlight) : [];
   outline(lit, INK, 2, "14");
-  if (lit.length) caption(spotlight.caption ?? nodeName(spotlight.first), lit[0], INK, width);
+  if (lit.length) caption(spotlight.caption ?? nodeName(spotlight.first), lit[0], width);
 }
 
 function outline(boxes, colour, lineWidth, opacity, dashes = []) {
@@ -110,12 +115,12 @@ function outline(boxes, colour, lineWidth, opacity, dashes = []) {
   }
 }
 
-function caption(text, box, colour, room) {
+function caption(text, box, room) {
   pen.font = "600 11px system-ui, sans-serif";
   const width = pen.measureText(text).width + 10;
   const x = Math.max(0, Math.min(box.x - 2, room - width));
   const y = box.y >= 17 ? box.y - 17 : box.height > 60 ? Math.max(box.y, 0) : box.bottom + 1;
-  pen.fillStyle = colour;
+  pen.fillStyle = INK;
   pen.beginPath();
   pen.roundRect(x, y, width, 16, 3);
   pen.fill();

@@ -10,10 +10,13 @@ const frame = byId("frame");
 let built = []; // By the nodes' numbers.
 let numbers = new Map();
 let nodes = [];
+let texts = new Map();
+let range = null; // One for all measuring: a document slows down with each range that it has made.
 
 export const sampleDocument = () => frame.contentDocument;
 
 export async function build(listed, quirks, styled) {
+  built = [];
   await new Promise((resolve) => {
     frame.onload = resolve;
     frame.contentWindow.location.replace(new URL(`frame?quirks=${quirks}`, location.href));
@@ -21,6 +24,8 @@ export async function build(listed, quirks, styled) {
   const sample = sampleDocument();
   const places = [{ holder: sample.createDocumentFragment(), level: 0 }];
   nodes = listed;
+  texts = new Map();
+  range = sample.createRange();
   built = nodes.map((node, number) => {
     const place = places[node.parent];
     const made = place && make(sample, node, place.holder, styled);
@@ -48,10 +53,9 @@ function make(sample, node, holder, styled) {
 const hasArea = (box) => box.width > 0 && box.height > 0;
 
 function boxesOfRange(first, last) {
-  const range = sampleDocument().createRange();
   range.setStartBefore(first);
   range.setEndAfter(last);
-  return first instanceof first.ownerDocument.defaultView.Text && first === last
+  return first.nodeType === Node.TEXT_NODE && first === last
     ? [...range.getClientRects()]
     : [range.getBoundingClientRect()];
 }
@@ -59,7 +63,8 @@ function boxesOfRange(first, last) {
 /** Where a node, a run of siblings or a part of a text is on screen. */
 export function boxesOf({ first, last = first, part }) {
   const shown = [];
-  for (let each = first; each <= last && each; each = nodes[each].end + 1) if (built[each]) shown.push(built[each]);
+  for (let each = first; each && each <= last && each < built.length; each = nodes[each].end + 1)
+    if (built[each]) shown.push(built[each]);
   if (!shown.length) return [];
   const ofPart = part ? boxesOfPart(first, nodes[last].end, part).filter(hasArea) : [];
   const own = shown.length === 1 && shown[0].getClientRects ? [...shown[0].getClientRects()].filter(hasArea) : [];
@@ -67,7 +72,13 @@ export function boxesOf({ first, last = first, part }) {
 }
 
 /** The characters that are not blank, each as its text node and its offset there. */
-function* characters(first, end) {
+function characters(first, end) {
+  const key = `${first} ${end}`;
+  if (!texts.has(key)) texts.set(key, [...eachCharacter(first, end)]);
+  return texts.get(key);
+}
+
+function* eachCharacter(first, end) {
   for (let number = first; number <= end; number++) {
     if (!nodes[number].leaf || !built[number]) continue;
     let offset = 0;
@@ -79,23 +90,18 @@ function* characters(first, end) {
 }
 
 function boxesOfPart(first, end, [start, stop]) {
-  const range = sampleDocument().createRange();
-  let place = 0;
-  for (const { number, offset, length } of characters(first, end)) {
-    if (place === start) range.setStart(built[number], offset);
-    if (++place === stop) {
-      range.setEnd(built[number], offset + length);
-      return [...range.getClientRects()];
-    }
-  }
-  return [];
+  const [from, to] = [start, stop - 1].map((place) => characters(first, end)[place]);
+  if (!from || !to) return [];
+  range.setStart(built[from.number], from.offset);
+  range.setEnd(built[to.number], to.offset + to.length);
+  return [...range.getClientRects()];
 }
 
 function caretAt(x, y) {
   const position = sampleDocument().caretPositionFromPoint?.(x, y);
-  const range = position ? null : sampleDocument().caretRangeFromPoint?.(x, y);
-  const number = numbers.get(position?.offsetNode ?? range?.startContainer);
-  return nodes[number]?.leaf ? { number, offset: position?.offset ?? range.startOffset } : null;
+  const caret = position ? null : sampleDocument().caretRangeFromPoint?.(x, y);
+  const number = numbers.get(position?.offsetNode ?? caret?.startContainer);
+  return nodes[number]?.leaf ? { number, offset: position?.offset ?? caret.startOffset } : null;
 }
 
 /** The element at a point; or its text, where that stands beside a label or is one of its lines. */
@@ -103,7 +109,9 @@ export function nodeAt(x, y) {
   const number = numbers.get(sampleDocument().elementFromPoint(x, y));
   const leaf = caretAt(x, y)?.number;
   if (!leaf || nodes[leaf].parent !== number) return number ?? null;
-  const isOn = boxesOf({ first: leaf }).some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  const isOn = boxesOf({ first: leaf }).some(
+    (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
+  );
   const inside = nodes.slice(number + 1, nodes[number].end + 1);
   const leaves = inside.filter((node) => node.leaf);
   const isOwn = (node) => node.parent === number;
@@ -119,7 +127,7 @@ export function partBetween(from, to) {
   const [start, stop] = carets.sort(order);
   let holder = nodes[start.number].parent;
   while (nodes[holder].end < stop.number) holder = nodes[holder].parent;
-  const all = [...characters(holder, nodes[holder].end)];
+  const all = characters(holder, nodes[holder].end);
   const part = [start, stop].map((caret) => all.filter((character) => order(character, caret) < 0).length);
   return part[0] < part[1] ? { first: holder, part } : null;
 }

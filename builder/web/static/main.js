@@ -9,7 +9,7 @@ import { startPattern } from "./pointing.js";
 import { showRecords } from "./records.js";
 import { flushTyping, isTyping, showSource } from "./source.js";
 import * as store from "./store.js";
-import { redo, showTop, undo } from "./top.js";
+import { showTop } from "./top.js";
 import { startTree } from "./twigs.js";
 
 const { state, set, inTurn } = store;
@@ -25,7 +25,7 @@ const TOOLS = {
   point: {
     caption: "Point",
     help: () => `Click an example in \`${store.parentInHand().name}\`, or drag over a part of its text.`,
-    pointed: (node, part) => void startPattern(node, part),
+    pointed: startPattern,
   },
   tree: {
     caption: "Tree pattern",
@@ -48,20 +48,23 @@ const inCharge = () => (state.saved.valid ? (state.draft ?? TOOLS[state.tool]) :
 const pointed = (node, part) =>
   inTurn(async () => {
     set({ node });
-    const outcome = inCharge().pointed(node, part);
-    if (inCharge().kind !== "point") await outcome;
+    await inCharge().pointed(node, part);
     byId("name")?.focus();
   });
 
-const moved = (node) => inTurn(() => (state.draft?.kind === "point" ? void state.draft.moved(node) : (set({ node }), state.draft?.moved(node))));
+const moved = (node) =>
+  inTurn(() => {
+    set({ node });
+    return state.draft?.moved(node);
+  });
 
-let styled = true;
 let builtFor = {};
 
 function showPage() {
-  if (builtFor.nodes === state.nodes && builtFor.styled === styled) return redraw();
-  builtFor = { nodes: state.nodes, styled };
-  inTurn(() => build(state.nodes, state.quirks, styled).then(redraw));
+  const { nodes, quirks, styled } = state;
+  if (builtFor.nodes === nodes && builtFor.styled === styled) return redraw();
+  builtFor = { nodes, styled };
+  inTurn(() => build(nodes, quirks, styled).then(redraw));
 }
 
 function showTools() {
@@ -74,14 +77,24 @@ function showTools() {
     byId("tools"),
     h("div.segments", {}, Object.entries(TOOLS).map(tool)),
     h("span.grows.help", {}, prose(inCharge().help?.() ?? "Enter keeps what you see, and Escape drops it.")),
-    checkbox("Styles", styled, (on) => set(void (styled = on))),
+    checkbox("Styles", state.styled, (on) => set({ styled: on })),
   );
 }
 
 function showNotice() {
   const { text, failed, choices = [] } = state.notice ?? {};
   const close = button("×", () => set({ notice: null }), { "aria-label": "Dismiss" });
-  show(byId("notice"), text && h("div", { class: failed && "failed" }, h("p", {}, prose(text)), choices.map((choice) => button(...choice)), close));
+  show(
+    byId("notice"),
+    text &&
+      h(
+        "div",
+        { class: failed && "failed" },
+        h("p", {}, prose(text)),
+        choices.map((choice) => button(...choice)),
+        close,
+      ),
+  );
 }
 
 store.onChange(() => {
@@ -100,12 +113,12 @@ store.onChange(() => {
 
 addEventListener("keydown", (event) => {
   const command = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  const action = { s: store.save, z: event.shiftKey ? redo : undo, y: redo }[command];
-  if (action && (command === "s" || event.target.nodeName !== "INPUT")) {
+  const action = { s: store.save, z: event.shiftKey ? store.redo : store.undo, y: store.redo }[command];
+  if (action && (command === "s" || state.draft || !event.target.matches("input"))) {
     event.preventDefault();
     flushTyping();
     action();
-  } else if (event.key === "Escape") store.cancel();
+  } else if (event.key === "Escape" && !document.querySelector(":popover-open")) store.cancel();
   else if (event.key === "Enter" && event.target.matches("body, canvas")) store.commit();
 });
 
@@ -115,7 +128,8 @@ for (const splitter of document.querySelectorAll(".splitter")) {
   splitter.onpointerdown = (event) => splitter.setPointerCapture(event.pointerId);
   splitter.onpointermove = ({ pointerId, clientX, clientY }) => {
     const size = { left: clientX, right: innerWidth - clientX, bottom: innerHeight - clientY }[splitter.dataset.from];
-    if (splitter.hasPointerCapture(pointerId)) document.body.style.setProperty(splitter.dataset.size, `${Math.max(size, 40)}px`);
+    if (splitter.hasPointerCapture(pointerId))
+      document.body.style.setProperty(splitter.dataset.size, `${Math.max(size, 40)}px`);
   };
 }
 

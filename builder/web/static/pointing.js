@@ -5,6 +5,7 @@ import { draftPanel, nameField } from "./drafts.js";
 import { spotting } from "./glass.js";
 import { ancestorsAndSelf, instanceAround, instancesOf, nodeName, parentInHand, redraft, set, state } from "./store.js";
 
+const MOST_CHOICES = 5;
 const TAKES = {
   element: "The text",
   part: "A part of the text",
@@ -15,15 +16,16 @@ const TAKES = {
 const FOLLOWS = { detail: "Follow the link to a detail page", next: "Follow the link to the next page" };
 
 export function startPattern(node, selection) {
-  const examples = { parent: parentInHand().name, positives: [node], negatives: [], selection };
-  const draft = { kind: "point", examples, clicked: node, edit: () => ({ edit: "AddPattern", examples }) };
-  set({ preview: null, problem: "" });
-  return redraft(Object.assign(draft, { panel, pointed, describe, moved }));
+  Object.assign(state, { preview: null, problem: "" });
+  const examples = { parent: parentInHand(node).name, positives: [node], negatives: [], selection };
+  const draft = { kind: "point", examples, undoes: "examples", clicked: node };
+  draft.edit = () => ({ edit: "AddPattern", examples: draft.examples });
+  redraft(Object.assign(draft, { panel, pointed, describe, moved }));
 }
 
 function change(changes) {
   Object.assign(state.draft.examples, changes);
-  return redraft();
+  redraft();
 }
 
 function meaningOf(node) {
@@ -47,13 +49,16 @@ function pointed(node, selection) {
   const { rejected, match, example } = meaningOf(node);
   if (rejected) return change({ negatives: negatives.filter((each) => each !== rejected), choice: 0 });
   if (example > 0) return change({ positives: positives.toSpliced(example, 1), choice: 0 });
-  if (example < 0) return change(match ? { negatives: [...negatives, match.first], choice: 0 } : { positives: [...positives, node], choice: 0 });
+  if (example < 0)
+    return change(
+      match ? { negatives: [...negatives, match.first], choice: 0 } : { positives: [...positives, node], choice: 0 },
+    );
 }
 
 /** Another element is the example, as the one around it. */
 function moved(node) {
   set({ node });
-  return change({ positives: [node], negatives: [], choice: 0, take: null, selection: null, regex: "", follow: null });
+  change({ positives: [node], negatives: [], choice: 0, take: null, selection: null, regex: "", follow: null });
 }
 
 function panel() {
@@ -62,12 +67,20 @@ function panel() {
   const [example] = examples.positives;
   const wider = state.nodes[example].parent;
   const narrower = [...ancestorsAndSelf(clicked)].find((each) => state.nodes[each].parent === example);
-  const step = (caption, node) => button(caption, () => moved(node), { disabled: !node, ...spotting(node && { first: node }) });
+  const step = (caption, node) =>
+    button(caption, () => moved(node), { disabled: !node, ...spotting(node && { first: node }) });
   return draftPanel(
     ["New pattern in ", h("code", {}, examples.parent)],
     "Add pattern",
     nameField(examples.name, (name) => change({ name })),
-    h("div.field", {}, h("span", {}, "Example"), h("code.grows", {}, nodeName(example)), step("Wider", wider), step("Narrower", narrower)),
+    h(
+      "div.field",
+      {},
+      h("span", {}, "Example"),
+      h("code.grows", {}, nodeName(example)),
+      step("Wider", wider),
+      step("Narrower", narrower),
+    ),
     offer && [
       field("Take", takeMenu(offer)),
       offer.take === "part" && regexField(offer),
@@ -75,7 +88,7 @@ function panel() {
         h("p.tip", {}, "Is each of these in a record? ", step(`Start with ${nodeName(offer.record)}`, offer.record)),
       h("p.faint", {}, "Click a wrong match to leave it out, or a missed one to take it in."),
       offer.choices.length > 1 && h("h3", {}, "Ways to find it"),
-      offer.choices.length > 1 && offer.choices.map(choice),
+      offer.choices.length > 1 && offer.choices.slice(0, MOST_CHOICES).map(choice),
     ],
   );
 }
@@ -97,7 +110,15 @@ function regexField(offer) {
   const oninput = (event) => change({ regex: event.target.value });
   return [
     field("Regex", h("input.code", { value: regex || offer.regex, oninput })),
-    h("div.chips", {}, offer.regexes.slice(0, 5).map((each) => button(each, () => change({ regex: each }), { class: "code", "aria-pressed": each === offer.regex }))),
+    h(
+      "div.chips",
+      {},
+      offer.regexes
+        .slice(0, 5)
+        .map((each) =>
+          button(each, () => change({ regex: each }), { class: "code", "aria-pressed": each === offer.regex }),
+        ),
+    ),
   ];
 }
 

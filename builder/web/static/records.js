@@ -1,12 +1,14 @@
 // The table of the records on the sample page. Each value outlines its place on the page.
 
-import { byId, counted, h, prose, show } from "./dom.js";
+import { byId, h, prose, show } from "./dom.js";
 import { spotting } from "./glass.js";
 import { reveal } from "./likeness.js";
 import { colourOf, inHand, instancesOf, overview, patternNamed, set } from "./store.js";
 
 const MOST_ROWS = 200;
 const MOST_VALUES = 12;
+
+let scrolledTo = "";
 
 const childrenHere = (pattern) => pattern.children.map(patternNamed).filter((child) => child.kind !== "document");
 
@@ -26,8 +28,8 @@ function recordPattern() {
 function columnsOf(record) {
   const below = new Set([record]);
   for (const pattern of below) childrenHere(pattern).forEach((child) => below.add(child));
-  const isShown = (pattern) => pattern.hasText || pattern === inHand() || (pattern.hidden && pattern.kind === "string");
-  return overview().patterns.filter((each) => below.has(each) && isShown(each) && each.kind !== "document" && (each.hasText || !childrenHere(each).length));
+  const isColumn = (pattern) => pattern.kind !== "document" && (pattern.hasText || !childrenHere(pattern).length);
+  return overview().patterns.filter((pattern) => below.has(pattern) && isColumn(pattern));
 }
 
 export function showRecords() {
@@ -41,7 +43,15 @@ export function showRecords() {
     rows.get(holder)?.push(instance);
   }
   const heading = (pattern) =>
-    h("th", { class: pattern.hidden && "faint", style: { "--colour": colourOf(pattern.name) } }, pattern.element);
+    h(
+      "th",
+      {
+        "aria-current": pattern === inHand(),
+        class: pattern.hidden && "faint",
+        style: { "--colour": colourOf(pattern.name) },
+      },
+      pattern.element,
+    );
   const line = ([instance, values], place) =>
     h(
       "tr",
@@ -50,19 +60,28 @@ export function showRecords() {
       columns.map((column) => cell(values.filter((value) => value.pattern === column.name))),
     );
   const isEmpty = !columns.length || !rows.size;
-  const total = record.count > MOST_ROWS ? `the first ${MOST_ROWS} of ${record.count.toLocaleString("en")}` : record.count;
+  const total =
+    record.count > MOST_ROWS ? `the first ${MOST_ROWS} of ${record.count.toLocaleString("en")}` : record.count;
   show(
     byId("records"),
     h("h2", {}, "Records ", !isEmpty && h("span", {}, `${record.name}: ${total}`)),
     isEmpty
-      ? h("p.empty", {}, columns.length ? `${counted(0, "match", "matches")} on this page.` : "Nothing is extracted yet.")
+      ? h("p.empty", {}, columns.length ? "No matches on this page." : "Nothing is extracted yet.")
       : h(
           "div.scrolls",
           {},
-          h("table", {}, h("thead", {}, h("tr", {}, h("th"), columns.map(heading))), h("tbody", {}, [...rows].slice(0, MOST_ROWS).map(line))),
+          h(
+            "table",
+            {},
+            h("thead", {}, h("tr", {}, h("th"), columns.map(heading))),
+            h("tbody", {}, [...rows].slice(0, MOST_ROWS).map(line)),
+          ),
         ),
     warnings.map((warning) => h("p.warning", {}, prose(warning))),
   );
+  if (scrolledTo !== inHand().name)
+    byId("records").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  scrolledTo = inHand().name;
 }
 
 function leadingTo(instance) {
@@ -74,7 +93,9 @@ function leadingTo(instance) {
 }
 
 function cell(values) {
-  const shown = values.slice(0, MOST_VALUES).map((value) => h("span", { title: value.text, ...leadingTo(value) }, value.text));
+  const shown = values
+    .slice(0, MOST_VALUES)
+    .map((value) => h("span", { title: value.text, ...leadingTo(value) }, value.text));
   const more = values.length > MOST_VALUES && h("span.faint", {}, `+${values.length - MOST_VALUES}`);
   return h("td", { class: values.length > 1 ? "several" : !values.length && "absent" }, shown, more);
 }

@@ -10,22 +10,26 @@ const NEW_STEP = 1500; // And before further typing is a step of its own to undo
 
 const editor = byId("source");
 let timer = null;
-let unanswered = 0;
+let sent = 0;
+let answered = 0;
 let lastKey = 0;
 let run = 0;
 let scrolledFor = "";
 
-export const isTyping = () => timer !== null || unanswered > 0;
+export const isTyping = () => timer !== null || answered < sent;
 
 /** Sends what has been typed, so that whatever is asked for next comes after it. */
 export function flushTyping() {
   if (timer === null) return;
   clearTimeout(timer);
   timer = null;
-  unanswered++;
+  const number = ++sent;
   send("type", { text: editor.value.toWellFormed(), run: String(run) });
   // If the server did not take it, the text stays here and is not overwritten.
-  inTurn(() => !state.notice?.failed && ((unanswered = 0), showSource()));
+  inTurn(() => {
+    if (!state.notice?.failed) answered = number;
+    showSource();
+  });
 }
 
 editor.oninput = () => {
@@ -54,7 +58,8 @@ export function showSource() {
   show(byId("diagnostics"), places.map(message));
   const marked = byId("coloured").querySelector(".current");
   if (marked && scrolledFor !== inHand().name + text && document.activeElement !== editor) {
-    const isInView = marked.offsetTop >= editor.scrollTop && marked.offsetTop < editor.scrollTop + editor.clientHeight - 40;
+    const isInView =
+      marked.offsetTop >= editor.scrollTop && marked.offsetTop < editor.scrollTop + editor.clientHeight - 40;
     if (!isInView) editor.scrollTop = marked.offsetTop - 40;
   }
   scrolledFor = inHand().name + text;
@@ -64,7 +69,12 @@ function colour(diagnostics, rules) {
   const pieces = [...editor.value.matchAll(TOKEN)].map(({ 0: token, index }) => {
     const touches = ({ start, end }) => start < index + token.length && index < Math.max(end, start + 1);
     const pattern = patternNamed(token);
-    const classes = [KINDS[token[0]], pattern && "name", diagnostics.find(touches)?.severity, rules.some(touches) && "current"];
+    const classes = [
+      KINDS[token[0]],
+      pattern && "name",
+      diagnostics.find(touches)?.severity,
+      rules.some(touches) && "current",
+    ];
     const names = classes.filter(Boolean).join(" ");
     return names ? h("span", { class: names, style: pattern ? { "--colour": colourOf(token) } : {} }, token) : token;
   });
@@ -77,5 +87,11 @@ function message({ line, column, severity, text, hint, start, end }) {
     editor.focus();
     editor.setSelectionRange(start, end);
   };
-  return h("p", { class: severity, onclick }, h("b", {}, `${line}:${column} `), prose(text), hint && h("span.faint", {}, " · ", prose(hint)));
+  return h(
+    "p",
+    { class: severity, onclick },
+    h("b", {}, `${line}:${column} `),
+    prose(text),
+    hint && h("span.faint", {}, " · ", prose(hint)),
+  );
 }

@@ -10,6 +10,7 @@ export const state = {
   selected: null, // A pattern's name.
   tool: "point",
   nodes: [], // The sample page.
+  styled: true,
   node: null, // The number of the node that was last pointed at.
   notice: null,
 };
@@ -33,10 +34,12 @@ export const colourOf = (name) => {
 /** The pattern in hand: the draft's, else the selected one. */
 export const inHand = () => patternNamed(state.preview?.offer.name) ?? patternNamed(state.selected);
 
-/** The pattern that a click adds to. A string has no elements inside it, so its parent stands in. */
-export function parentInHand() {
+/** The pattern that a click adds to: the selected one, or the nearest above it that has the node inside. */
+export function parentInHand(node) {
+  const holds = ({ kind, name }) =>
+    kind === "document" || (kind === "tree" && (!node || instanceAround(node, instancesOf(name))));
   let pattern = patternNamed(state.selected);
-  while (pattern.kind === "string" && pattern.parent) pattern = patternNamed(pattern.parent);
+  while (!holds(pattern) && pattern.parent) pattern = patternNamed(pattern.parent);
   return pattern;
 }
 
@@ -68,7 +71,8 @@ async function adopt(saved) {
   const changes = { saved, preview: null, draft: null, problem: "" };
   if (saved.tree !== state.saved?.tree) Object.assign(changes, await ask("tree"), { node: null });
   const isHere = (name) => saved.patterns.some((pattern) => pattern.name === name && pattern.here);
-  const selected = [saved.pattern, state.selected].find(isHere) ?? saved.document;
+  const record = !state.saved && saved.patterns.find(({ kind, children }) => kind === "tree" && children.length)?.name;
+  const selected = [saved.pattern, state.selected, record].find(isHere) ?? saved.document;
   set({ ...changes, selected, notice: saved.notice ? { text: saved.notice } : null });
 }
 
@@ -94,8 +98,10 @@ let drafts = 0;
 /** Shows what the draft would do. Of the changes made while the server is busy, only the last is asked about. */
 export function redraft(draft = state.draft) {
   const number = ++drafts;
+  const step = JSON.stringify(draft[draft.undoes] ?? null);
+  if (step !== draft.steps?.at(-1)) draft.steps = [...(draft.steps ?? []), step];
   set({ draft, notice: null });
-  return inTurn(async () => {
+  inTurn(async () => {
     if (number !== drafts || state.draft !== draft) return;
     const edit = draft.edit();
     if (!edit) return set({ preview: null, problem: "" });
@@ -109,6 +115,17 @@ export function redraft(draft = state.draft) {
 
 export const cancel = () => set({ draft: null, preview: null, problem: "", notice: null });
 
+/** In a draft, takes back its last change. `undoes` names the part of it that has such a history. */
+export function undo() {
+  const { draft } = state;
+  if (!draft) return send("undo");
+  draft.steps.pop();
+  if (!draft.steps.length) return cancel();
+  redraft(Object.assign(draft, { [draft.undoes]: JSON.parse(draft.steps.at(-1)) }));
+}
+
+export const redo = () => send("redo");
+
 export const commit = () => inTurn(() => state.draft?.edit() && !state.problem && applied(state.draft.edit()));
 
 export const isDirty = () => state.saved.text !== state.saved.textOnDisk;
@@ -120,7 +137,10 @@ export function save(overwrite = false) {
       set({ saved, notice: { text: saved.notice } });
     } catch (error) {
       if (error.status !== 409) throw error;
-      const choices = [["Overwrite it", () => save(true)], ["Load it", () => send("reload")]];
+      const choices = [
+        ["Overwrite it", () => save(true)],
+        ["Load it", () => send("reload")],
+      ];
       set({ notice: { text: error.message, failed: true, choices } });
     }
   });

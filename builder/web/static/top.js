@@ -1,10 +1,7 @@
 // The bar at the top: the sample pages, undo, save and export.
 
 import { button, byId, h, show } from "./dom.js";
-import { cancel, inTurn, isDirty, request, save, send, state } from "./store.js";
-
-export const undo = () => (state.draft ? cancel() : send("undo"));
-export const redo = () => send("redo");
+import { inTurn, isDirty, redo, request, save, send, state, undo } from "./store.js";
 
 const download = (what) =>
   inTurn(async () => {
@@ -40,7 +37,18 @@ function morePages() {
   return h(
     "div.popover",
     { id: "more-pages", popover: "auto" },
-    h("form.field", { onsubmit }, h("input", { name: "address", "aria-label": "File or URL", placeholder: "A file or a URL", required: true, autofocus: true }), h("button.primary", {}, "Open")),
+    h(
+      "form.field",
+      { onsubmit },
+      h("input", {
+        name: "address",
+        "aria-label": "File or URL",
+        placeholder: "A file or a URL",
+        required: true,
+        autofocus: true,
+      }),
+      h("button.primary", {}, "Open"),
+    ),
     state.saved.links.length > 0 && h("h3", {}, "Links that the wrapper follows"),
     state.saved.links.map(link),
   );
@@ -62,7 +70,10 @@ export function showTop() {
     h(
       "div.popover",
       { id: "exports", popover: "auto" },
-      exports.map(([heading, choices]) => [h("h3", {}, heading), choices.map(([what, caption]) => button(caption, () => download(what)))]),
+      exports.map(([heading, choices]) => [
+        h("h3", {}, heading),
+        choices.map(([what, caption]) => button(caption, () => download(what))),
+      ]),
     ),
     button("Save", () => save(), { class: "primary", title: "Ctrl+S" }),
   );
