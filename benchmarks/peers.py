@@ -83,16 +83,20 @@ def extractor(source: str | Path, engine: str) -> Callable[[bytes], Any]:
     return lambda page: wrapper.extract(page).to_dict()
 
 
-def main(options: Options) -> None:
-    races = [
-        Race("Small listing, 20 records", pages.listing(20, menu_links=60), PRODUCTS),
-        Race("Large page, 1 record", pages.long_article(1500), PRODUCTS),
-        Race("Dense listing, 1,000 records", pages.listing(1000), PRODUCTS),
-        Race("Auction, 100 lots", pages.auction(100), _LOTS, AUCTION),
-        Race("Seven regexes, 200 records", pages.adverts(200), _ADVERTS),
-        Race("DEiXTo pattern, 200 records", pages.listing(200, menu_links=60), PRODUCTS, _TREE_PATTERN),
+def races(size: float = 1) -> list[Race]:
+    """`size` scales the number of records."""
+    return [
+        Race("Small listing, 20 records", pages.listing(int(20 * size), menu_links=60), PRODUCTS),
+        Race("Large page, 1 record", pages.long_article(int(1500 * size)), PRODUCTS),
+        Race("Dense listing, 1,000 records", pages.listing(int(1000 * size)), PRODUCTS),
+        Race("Auction, 100 lots", pages.auction(int(100 * size)), _LOTS, AUCTION),
+        Race("Seven regexes, 200 records", pages.adverts(int(200 * size)), _ADVERTS),
+        Race("DEiXTo pattern, 200 records", pages.listing(int(200 * size), menu_links=60), PRODUCTS, _TREE_PATTERN),
     ]
-    compare(races, options)
+
+
+def main(options: Options) -> None:
+    compare(races(), options)
 
 
 def compare(races: Iterable[Race], options: Options) -> None:

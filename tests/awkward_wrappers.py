@@ -1,6 +1,5 @@
 """Random wrappers and pages, aimed at where turbohtml's tree, selectors and XPath differ from the evaluator's."""
 
-import re
 from contextlib import suppress
 
 from elog2xslt.compiler.diagnostics import WrapperError
@@ -219,12 +218,53 @@ def wrapper(random):
     return "\n".join(lines)
 
 
-def program(random, holding=""):
-    """Its text matches the regex `holding`."""
+def _often_found(random):
+    return random.choice([".**.div", ".*.a", ".**.b", ".*.content", 'css("*")', 'css("> *")', 'css("[class]")'])
+
+
+def _under_many_scopes(random, rules):
+    scopes = ["subelem(S, ., X)", 'subelem(S, css("body, div"), X)', "subgroup(S, .**.div, X)"]
+    return "\n".join([f"p(S, X) <- page(_, S), {random.choice(scopes)}.", *rules])
+
+
+def context_wrapper(random):
+    anchor, found = random.choice(["XY", "XY", "YX"])
+    negation = "not " * (found == "Y" and random.random() < 0.3)
+    side = f"{random.choice(['before', 'after'])}(S, {anchor}, {_often_found(random)}, {random.choice(DISTANCES)}, {found})"
+    source = f"{random.choice(['subelem', 'subelem', 'subgroup'])}(S, {_often_found(random)}, {anchor})"
+    return _under_many_scopes(random, [f"q(S, X) <- p(_, S), {source}, {negation}{side}."])
+
+
+def tree_wrapper(random):
+    def members(depth):
+        nodes = [node(depth - 1, random.choice(["", "?"])) for _ in range(random.randint(1, 2))]
+        return " ".join(nodes) if random.random() < 0.8 else f"( {node(0, '')} {' '.join(nodes)} )?"
+
+    def node(depth, optional):
+        tag = random.choice(["div", "div.a", "a", "b", "p", *["TEXT"] * 3 * (depth < 2)])
+        regex = random.choice([""] * 6 + [' ~ "[ab1]"', ' !~ "a"', ' ~ "(a)|(1)"'])
+        below = f" {{ {members(depth)} }}" if depth > 0 and tag != "TEXT" and random.random() < 0.7 else ""
+        return f"{tag}{optional}{random.choice(['', ':m', ':m', ':n'])}{regex}{below}"
+
+    tree = node(2, "") if random.random() < 0.8 else random.choice(TREES)
+    return _under_many_scopes(random, [f"q(S, X) <- p(_, S), match(S, {tree}, X)."])
+
+
+def rival_rules_wrapper(random):
+    def body():
+        cut = random.choice(
+            ["", "", "subatt(Y, class, X)", "subatt(Y, id, X)", "subline(Y, X)", _from_text(random, "Y", "X")]
+        )
+        return f"subelem(S, {_often_found(random)}, {'Y' if cut else 'X'}){', ' * bool(cut)}{cut}"
+
+    rules = [f"q(S, X) <- p(_, S), {body()}{random.choice(['', '', ' [1,3]'])}." for _ in range(random.randint(1, 3))]
+    return _under_many_scopes(random, [*rules, random.choice(["", "", "@minimal q.", "@nested q."])])
+
+
+def program(random, write=wrapper):
     while True:
-        if re.search(holding, text := wrapper(random)):
-            with suppress(WrapperError):
-                return compile_text(text)
+        with suppress(WrapperError):
+            return compile_text(write(random))
 
 
 def outline(element):

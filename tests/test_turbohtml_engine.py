@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import awkward_wrappers
@@ -28,15 +28,16 @@ def assert_as_evaluated(program, content):
         assert outline(engine.apply(page, entry)) == outline(PythonEngine(program).apply(page, entry))
 
 
-@pytest.mark.parametrize("construct", ["", r"\A.*(before|after|match)\("], ids=["any", "context and trees"])
+@pytest.mark.parametrize("writer", ["wrapper", "context_wrapper", "tree_wrapper", "rival_rules_wrapper"])
+@settings(max_examples=settings().max_examples // 2)
 @given(random=st.randoms(use_true_random=True))
-def test_random_wrappers_give_the_evaluators_instances(construct, random):
+def test_random_wrappers_give_the_evaluators_instances(writer, random):
     while True:
-        program = awkward_wrappers.program(random, construct)
+        program = awkward_wrappers.program(random, getattr(awkward_wrappers, writer))
         with suppress(Unsupported):
             Module(program)
             break
-    for _ in range(3):
+    for _ in range(2):
         assert_as_evaluated(program, awkward_wrappers.page(random))
 
 
