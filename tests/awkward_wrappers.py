@@ -230,7 +230,8 @@ def _under_many_scopes(random, rules):
 def context_wrapper(random):
     anchor, found = random.choice(["XY", "XY", "YX"])
     negation = "not " * (found == "Y" and random.random() < 0.3)
-    side = f"{random.choice(['before', 'after'])}(S, {anchor}, {_often_found(random)}, {random.choice(DISTANCES)}, {found})"
+    predicate = random.choice(["before", "after"])
+    side = f"{predicate}(S, {anchor}, {_often_found(random)}, {random.choice(DISTANCES)}, {found})"
     source = f"{random.choice(['subelem', 'subelem', 'subgroup'])}(S, {_often_found(random)}, {anchor})"
     return _under_many_scopes(random, [f"q(S, X) <- p(_, S), {source}, {negation}{side}."])
 
