@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os.path import commonprefix
@@ -43,6 +44,8 @@ class FieldRule:
     skips_empty: bool = False
     cost: float = 0
     score: float = 0
+    quality: float = 1
+    """How like the examples its values are, on average."""
 
     def all_values(self, sample: Sample, record: Tree) -> list[Found]:
         found = []
@@ -75,6 +78,7 @@ class FieldLearner:
     def __init__(
         self,
         find: Finder,
+        name: str,
         records: Sequence[Tree],
         wanted: Wanted,
         *,
@@ -84,6 +88,7 @@ class FieldLearner:
     ) -> None:
         """With `outside`, the value may stand outside its record. `omit` is what the records leave out anyway."""
         self.find = find
+        self.words = re.findall(r"[a-z]{3,}", name.lower())
         self.sample = find.sample
         self.records = list(dict.fromkeys([*wanted, *spread(records, _MOST_RECORDS)]))
         self.given = {record: values for record, values in wanted.items() if values}
@@ -127,13 +132,21 @@ class FieldLearner:
                 reading = replace(reading, omit=tuple(dict.fromkeys((*self.omit, *reading.omit))))
             own_cost = occurrence.cost - 0.8 * len(set(occurrence.reading.omit) & set(self.omit))
             for route in routes(self.sample, record, occurrence.node, repeats=False):
-                rule = FieldRule(route, reading, cost=route.cost + own_cost)
+                rule = FieldRule(route, reading, cost=route.cost + own_cost + self._aptness(route, reading, values[0]))
                 if self._holders(rule, whole=not occurrence.span):
                     selection = (node for each in self.records for node in route.select(self.sample, each))
                     key = (reading, occurrence.span, *selection)
                     if rule.cost < seen.get(key, 1e9):
                         seen[key] = rule.cost
                         yield rule, occurrence
+
+    def _aptness(self, route: Route, reading: Reading, value: str) -> float:
+        """Favours a class or attribute named as the field is, and shuns a class named for one value, like `instock`."""
+        names = re.findall(r"[.#'][\w-]+", route.selector.lower()) + [reading.attribute or ""]
+        is_apt = any(word in name for word in self.words for name in names)
+        return (
+            1.0 * any(re.sub(r"\W|_", "", value.lower()) == re.sub(r"\W|_", "", n) for n in names if n) - 0.3 * is_apt
+        )
 
     def _holders(self, rule: FieldRule, *, whole: bool) -> list[tuple[Tree, Found]]:
         """In each example, the first text that is, or holds, its first value. Empty unless all have one."""
@@ -150,7 +163,7 @@ class FieldLearner:
     def _likeness(self, examples: Sequence[tuple[Tree, Found]]) -> FieldLikeness:
         key = tuple((record, found.node) for record, found in examples[:_MOST_EXAMPLES_FOR_LIKENESS])
         if key not in self._likenesses:
-            self._likenesses[key] = FieldLikeness(self.sample, key)
+            self._likenesses[key] = FieldLikeness(self.sample, key, self.records)
         return self._likenesses[key]
 
     def _promise(self, rule: FieldRule) -> Iterator[float]:
@@ -222,4 +235,5 @@ class FieldLearner:
 
         gain = sum(min((worth(record, found) for found in row), default=0) for record, row in kept.items())
         cost = rule.cost + range_cost(rule.place)
-        return replace(rule, cost=cost, score=FIELD_WORTH * gain / len(rows) - cost)
+        quality = max(0, gain / sum(map(bool, kept.values())))
+        return replace(rule, cost=cost, score=FIELD_WORTH * gain / len(rows) - cost, quality=quality)

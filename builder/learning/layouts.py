@@ -27,6 +27,8 @@ class Layout:
     is_run: bool = False
     outside: frozenset[str] = frozenset()
     """The fields that stand outside their record."""
+    inner: tuple[Node, ...] = ()
+    """Later members of the runs, which therefore start none."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ def layouts(find: Finder, examples: Sequence[Example]) -> Iterator[list[Layout]]
     apart = [layout for layout in apart if layout.nodes not in known]
     yield whole + [each for each in apart if len(names) - len(each.outside) > 1 and _has_twins(each)]
     yield apart
-    yield [each for single in singles for each in _guesses(find, examples, frozenset(names) - single)]
+    # Records that are columns: one telling value is the record, and all the others stand outside it.
+    singles.sort(key=lambda single: sum(len(find(v)) for e in examples for name in single for v in e.get(name, ())))
+    yield [each for single in singles[:3] for each in _guesses(find, examples, frozenset(names) - single)[:2]]
 
 
 def _has_twins(layout: Layout) -> bool:
@@ -91,7 +95,7 @@ def _guesses(find: Finder, examples: Sequence[Example], outside: frozenset[str])
             chosen = _aligned(cover, surest, covers)
             if chosen:
                 found |= dict.fromkeys(Layout(nodes, False, outside) for nodes in _elements(chosen))
-                found |= dict.fromkeys(Layout(nodes, True, outside) for nodes in _runs(chosen))
+                found |= dict.fromkeys(Layout(nodes, True, outside, inner) for nodes, inner in _runs(chosen))
     return list(found)
 
 
@@ -151,15 +155,23 @@ def _elements(covers: list[_Cover]) -> Iterator[tuple[Node, ...]]:
                 yield tuple(filter(None, nodes))
 
 
-def _runs(covers: list[_Cover]) -> Iterator[tuple[Node, ...]]:
+def _siblings_up_to(head: Node, last: Node) -> Iterator[Node]:
+    return (node for node in takewhile(lambda node: node.order <= last.order, head.neighbours(1)) if node.is_element)
+
+
+def _runs(covers: list[_Cover]) -> Iterator[tuple[tuple[Node, ...], tuple[Node, ...]]]:
     depth = min(len(_way(cover.holder)) for cover in covers)
     ways = [_way(cover.first) for cover in covers]
     if any(len(way) <= depth for way in ways) or all(
         holds(w[depth], c.last) for w, c in zip(ways, covers, strict=True)
     ):
         return
+    if ways[0][depth].name in ("td", "th") and len({way[depth - 1] for way in ways}) == len(ways):
+        return
     heads: list[Node | None] = [way[depth] for way in ways]
     for _ in range(_MOST_SHIFTS + 1):
         if all(head and head.is_element for head in heads) and len(set(heads)) == len(heads):
-            yield tuple(filter(None, heads))
+            firsts = tuple(filter(None, heads))
+            pairs = zip(firsts, covers, strict=True)
+            yield firsts, tuple(node for head, cover in pairs for node in _siblings_up_to(head, cover.last))
         heads = [element_beside(head, -1) if head else None for head in heads]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from elog2xslt.builder.learning.fields import FieldLearner, FieldRule
 from elog2xslt.builder.learning.layouts import Example, Layout, layouts
@@ -12,10 +13,10 @@ from elog2xslt.builder.learning.occurrences import Finder
 from elog2xslt.builder.synthesis.filters import Filter, filters, group_filters, spread
 from elog2xslt.builder.synthesis.likeness import TextLikeness
 from elog2xslt.builder.synthesis.sample import holds
-from elog2xslt.runtime.evaluator.nodes import Tree
+from elog2xslt.runtime.evaluator.nodes import Node, Tree
 
 _MOST_LAYOUTS = 12
-_MOST_SOLVED = 3
+_MOST_SOLVED = 2
 _MOST_JUDGED = 200
 
 
@@ -42,19 +43,16 @@ class Planner:
     def plan(self) -> Plan | None:
         for guesses in layouts(self.find, self.examples):
             options = [(each, found[0]) for each in guesses[:_MOST_LAYOUTS] if (found := self._filters(each))]
-            options.sort(key=lambda option: -self._promise(*option))
+            options.sort(key=lambda option: (bool(option[0].outside), -self._promise(*option)))
             solved: list[Plan] = []
             for layout, record in options:
                 is_beaten = any(self._worth(plan) >= 0.9 * len(record.targets) for plan in solved)
-                if not is_beaten and len(solved) < _MOST_SOLVED and (plan := self._solve(layout, record)):
+                peers = sum(bool(plan.layout.outside) == bool(layout.outside) for plan in solved)
+                if not is_beaten and peers < _MOST_SOLVED and (plan := self._solve(layout, record)):
                     solved.append(plan)
             if solved:
                 return self._without_strays(self._with_shared_omissions(max(solved, key=self._merit)))
         return None
-
-    @staticmethod
-    def _size(plan: Plan) -> int:
-        return len(plan.record.targets)
 
     @staticmethod
     def _promise(layout: Layout, record: Filter) -> float:
@@ -62,7 +60,21 @@ class Planner:
 
     def _filters(self, layout: Layout, negatives: Sequence[Tree] = (), limit: int = 1) -> list[Filter]:
         generalise = group_filters if layout.is_run else filters
-        return generalise(self.sample, self.pages, layout.nodes, [tree.first for tree in negatives], limit)
+        unwanted = [*(tree.first for tree in negatives), *layout.inner, *self._homes_of_outside_values(layout)]
+        return generalise(self.sample, self.pages, layout.nodes, unwanted, limit)
+
+    def _homes_of_outside_values(self, layout: Layout) -> Iterator[Node]:
+        """Another cell of the first record's column holds one of its fields, so it is no record itself."""
+        first = layout.nodes[0]
+        for value in (value for name in layout.outside for value in self.examples[0].get(name, ())):
+            ways = (each.node.ancestors_and_self() for each in self.find(value))
+            homes = {next((node for node in way if node.name == first.name), None) for way in ways}
+            apart = [home for home in homes if home and not any(holds(home, node) for node in layout.nodes)]
+            yield from (
+                sorted(apart, key=lambda home: abs(home.order - first.order))[:1]
+                if first.name in ("td", "th", "tr")
+                else ()
+            )
 
     def _wanted(self, layout: Layout, record: Filter, name: str) -> dict[Tree, Sequence[str]]:
         by_first = {tree.first: tree for tree in record.targets}
@@ -77,7 +89,7 @@ class Planner:
         rules = {}
         for name in sorted(self.names, key=lambda name: (name != self.unlearnt, name not in layout.outside)):
             options = {"is_list": name in self.lists, "outside": name in layout.outside}
-            rule = FieldLearner(self.find, record.targets, wanted[name], omit=omit, **options).learn()
+            rule = FieldLearner(self.find, name, record.targets, wanted[name], omit=omit, **options).learn()
             if rule is None:
                 self.unlearnt = self.unlearnt or name
                 return None
@@ -93,11 +105,18 @@ class Planner:
         usual = min(sum(map(bool, example.values())) for example in self.examples)
         judged = spread(plan.record.targets, _MOST_JUDGED)
         rows = [self._texts(plan, tree) for tree in judged]
-        return sum(min(1, len(row) / usual) ** 2 for row in rows) * self._size(plan) / len(judged)
+        quality = fmean(rule.quality for rule in plan.fields.values())
+        return fmean(min(1, len(row) / usual) ** 2 for row in rows) * quality**2 * len(plan.record.targets)
 
     def _merit(self, plan: Plan) -> float:
         costs = sum(rule.cost for rule in plan.fields.values()) + plan.record.cost + 1.5 * plan.layout.is_run
-        return self._worth(plan) * (0.8 if plan.layout.outside else 1) - 0.1 * costs
+        judged = plan.record.targets[:_MOST_JUDGED]
+        trust = 1.0
+        for name in plan.layout.outside:
+            sources = {found.node for tree in judged for found in plan.fields[name].values(self.sample, tree)}
+            is_shared = len(sources) <= 0.7 * len(judged)
+            trust = min(trust, 0.7 if is_shared else 0.3)
+        return self._worth(plan) * trust - 0.1 * costs
 
     def _with_shared_omissions(self, plan: Plan) -> Plan:
         """Footnote marks that one field leaves out are not wanted in the others either."""

@@ -99,7 +99,12 @@ class _Search:
             return []
         is_page = all(tree.first.name in ("#document", "html") for tree in self.parents)
         repeats = plain or is_page or len(self.parents) == 1 or any(len(nodes) > 1 for nodes in self.wanted.values())
-        likeness = (RecordLikeness if repeats else FieldLikeness)(self.sample, self.examples)
+        sample, examples = self.sample, self.examples
+        likeness = (
+            RecordLikeness(sample, examples, self.negatives)
+            if repeats
+            else FieldLikeness(sample, examples, self.judged)
+        )
         scope, first = self.examples[0]
         candidates = routes(self.sample, scope, first, self._rivals(likeness), repeats=repeats or bool(self.negatives))
         by_selection: dict[tuple[Tree, ...], tuple[float, Route, int]] = {}

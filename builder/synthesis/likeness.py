@@ -10,7 +10,7 @@ from itertools import islice
 
 from elog2xslt.builder.synthesis import marks
 from elog2xslt.builder.synthesis.routes import can_label, header_of, label_of, looks_like_label
-from elog2xslt.builder.synthesis.sample import Sample, holds, way_down
+from elog2xslt.builder.synthesis.sample import Sample, holds, way_down, within
 from elog2xslt.runtime.evaluator.nodes import Node, Tree
 
 Placed = tuple[Tree, Node]
@@ -18,6 +18,7 @@ Placed = tuple[Tree, Node]
 
 _DEPTH = 4
 _BREADTH = 40
+_MOST_RIVALS = 200
 
 
 def _contents(node: Node) -> dict[str, float]:
@@ -35,8 +36,20 @@ def _contents(node: Node) -> dict[str, float]:
             if depth == 1:
                 found |= dict.fromkeys((f"{path}@{name}" for name in child.attributes if name != "class"), 0.3)
     if node.name == "tr":
-        found[f"{sum(child.is_element for child in node.children)} cells"] = 1.5
+        found[f"{_width(node)} cells"] = 1
     return found
+
+
+def _overlap(one: dict[str, float], other: dict[str, float]) -> float:
+    return sum(weight for part, weight in one.items() if part in other) / (sum((one | other).values()) or 1)
+
+
+def _element(node: Node) -> Node:
+    return node if node.is_element else node.parent or node
+
+
+def _width(node: Node) -> int:
+    return sum(child.is_element for child in node.children)
 
 
 def _has_text(node: Node) -> bool:
@@ -50,13 +63,16 @@ def _column(node: Node) -> int:
 class RecordLikeness:
     """For things that repeat: they stand in like places, and hold like things."""
 
-    def __init__(self, sample: Sample, examples: Sequence[Placed]) -> None:
+    def __init__(self, sample: Sample, examples: Sequence[Placed], negatives: Sequence[Node]) -> None:
         self.sample = sample
         self.nodes = dict.fromkeys(node for _, node in examples)
         self.ways = [way_down(scope, node) for scope, node in examples[:8]]
         contents = [_contents(node) for node in islice(self.nodes, 8)]
+        self.models = contents, [_contents(node) for node in negatives[:8]]
         self.core = {part: weight for part, weight in contents[0].items() if all(part in each for each in contents)}
         self.roles = frozenset.intersection(*map(marks.roles, self.nodes))
+        self.any_roles = frozenset.union(*map(marks.roles, self.nodes))
+        self.least_width = min(map(_width, self.nodes))
         self.has_text = all(map(_has_text, self.nodes))
         self.is_distinct = bool(self.roles) or sum("." in part for part in self.core) >= 2
         """It would be known anywhere by its own markup."""
@@ -71,11 +87,17 @@ class RecordLikeness:
     def _judge(self, scope: Tree, node: Node) -> float:
         if (self.has_text and not _has_text(node)) or not self.is_in_place(scope, node):
             return -1
+        if node.name == "tr" and _width(node) < 2 <= self.least_width:
+            return -1
         contents = _contents(node)
+        wanted, unwanted = (max((_overlap(contents, each) for each in side), default=0) for side in self.models)
+        if unwanted > wanted + 0.05 and not (self.roles and self.roles <= marks.roles(node)):
+            return -1
         shared = sum(weight for part, weight in self.core.items() if part in contents)
         share = shared / sum(self.core.values()) if self.core else 1
         if self.roles and self.roles <= marks.roles(node):
-            return 1 if share >= 0.3 or len(self.core) < 4 else 0.05
+            is_marked_apart = bool(marks.roles(node) - self.any_roles)
+            return 1 if share >= 0.3 + 0.15 * is_marked_apart or len(self.core) < 4 else 0.05 - is_marked_apart
         if self.roles and not self.roles & marks.roles(node):
             return 0.5 if share >= 0.8 and sum("." in part for part in self.core) >= 2 else -1
         return 1 if share >= 0.6 else 0.2 if share >= 0.45 else -1
@@ -119,29 +141,71 @@ class RecordLikeness:
 class FieldLikeness:
     """For things that come once in each record: they have the same role, label or column, and a like way down."""
 
-    def __init__(self, sample: Sample, examples: Sequence[Placed]) -> None:
+    def __init__(self, sample: Sample, examples: Sequence[Placed], parents: Sequence[Tree]) -> None:
         self.sample = sample
         nodes = [node for _, node in examples]
         self.ways = {self._way(*example) for example in examples}
         self.names = {node.name for node in nodes}
         self.roles = frozenset.intersection(*(self._roles(*example) for example in examples))
         self.any_roles = frozenset.union(*(self._roles(*example) for example in examples))
+        self.looks = frozenset.intersection(*map(self._looks, nodes))
         self.inner = frozenset.union(*map(self._inner_roles, nodes))
-        labels = {label_of(sample, *example) for example in examples}
-        is_label = len(examples) > 1 or (looks_like_label(sample, *examples[0]) and not sample.headers(examples[0][0]))
-        self.label = labels.pop() if len(labels) == 1 and is_label and can_label(min(labels, key=str)) else None
+        self.label = self._label(examples, parents)
+        self.rival_kinds, self.rival_texts = self._rivals(examples)
         headers = {header_of(sample, *example) for example in examples}
         self.header = headers.pop() if len(headers) == 1 else None
         self._known: dict[Placed, float] = {}
 
+    def _label(self, examples: Sequence[Placed], parents: Sequence[Tree]) -> str | None:
+        """The text before all the examples, if it is the page's wording and not another field's value."""
+        label, *others = {label_of(self.sample, *example) for example in examples}
+        if others or not can_label(label) or self.sample.headers(examples[0][0]):
+            return None
+        way = self._way(examples[0][0], self.sample.leaves[examples[0][1].leaves_before - 1])
+        count = sum(
+            any(
+                self.sample.text(leaf) == label and self._way(tree, leaf) == way
+                for leaf in within(self.sample.leaves, tree)
+            )
+            for tree in parents
+        )
+        is_marked = looks_like_label(self.sample, *examples[0])
+        return label if count >= (min(2, len(parents)) if is_marked else max(2, 0.85 * len(parents))) else None
+
+    def _rivals(self, examples: Sequence[Placed]) -> tuple[set[object], set[str]]:
+        """What the user passed over in the example records: kinds of element, and wording that they all have."""
+        chosen = [_element(node) for _, node in examples]
+        kinds: set[object] = set()
+        texts = []
+        for scope in dict.fromkeys(scope for scope, _ in examples):
+            others = [
+                node
+                for node in within(self.sample.elements, scope)[:_MOST_RIVALS]
+                if not any(holds(node, each) or holds(each, node) for each in chosen)
+            ]
+            kinds.update(self._kind(scope, node) for node in others)
+            texts.append({self.sample.text(node) for node in others if node.name == chosen[0].name})
+        wording = set.intersection(*texts) - {"", *map(self.sample.text, chosen)} if len(texts) > 1 else set()
+        return kinds - {self._kind(*example) for example in examples}, set(filter(can_label, wording))
+
+    def _kind(self, scope: Tree, node: Node) -> object:
+        address = marks.address_parts(_element(node).attributes.get("href", ""))
+        return self._way(scope, node), self._looks(node), *address[:1]
+
     @staticmethod
     def _way(scope: Tree, node: Node) -> tuple[str, ...]:
-        return tuple(each.name for each in way_down(scope, node))
+        if not holds(scope, node):
+            scope = next((each for each in node.ancestors_and_self() if each.name == scope.first.name), scope)
+        return tuple(each.name for each in way_down(scope, node) if each.is_element)
 
     @staticmethod
     def _roles(scope: Tree, node: Node) -> frozenset[str]:
         """Those of the node, or failing that of the nearest element above it that has any."""
         return next(filter(None, map(marks.roles, reversed(way_down(scope, node)))), frozenset())
+
+    @staticmethod
+    def _looks(node: Node) -> frozenset[str]:
+        return frozenset(marks.classes(_element(node)))
 
     def _inner_roles(self, node: Node) -> frozenset[str]:
         inner = self.sample.page.nodes[node.order + 1 : min(node.end + 1, node.order + _BREADTH)]
@@ -159,10 +223,14 @@ class FieldLikeness:
         doubt = min(_distance(way, known) for known in self.ways) * (0.5 if shares_role else 1.5)
         if self.roles and not self.roles <= roles:
             doubt += 1.4 * len(self.roles - roles) / len(self.roles)
+        if self.looks and not shares_role:
+            doubt += 0.8 * len(self.looks - self._looks(node)) / len(self.looks)
         if roles - self.any_roles:
             doubt += 0.15 if shares_role else 1.0
         if self.label is not None and label_of(self.sample, scope, node) != self.label:
             doubt += 0.7 if shares_role and not looks_like_label(self.sample, scope, node) else 1.6
+        is_rival = self._kind(scope, node) in self.rival_kinds or self.sample.text(node) in self.rival_texts
+        doubt += 1.2 * (is_rival and self.label is None and self.header is None)
         if self.header is not None:
             cell = self.sample.cell(scope, self.header)
             doubt += 0 if cell and holds(cell, node) else 1.6

@@ -26,20 +26,25 @@ _GENERATED = re.compile(
     r"^(css|sc|jsx|svelte|emotion|ng|jss|ember)-|^_|\d{3}|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|[a-z][A-Z]{2,}[a-z]"
     r"|(?:[A-Z][a-z]?){3}|(?i:[b-df-hj-np-tv-xz]{6})|__(?=.{5}$).*[A-Z0-9]"
 )
-_PRESENTATION = re.compile(
+_UTILITY = re.compile(
     r"(col|row|span|grid|flex|gap|[mp][trblxyse]?|[wh]|d|bg|border|rounded|shadow|font|align|justify|items|float|pull"
     r"|leading|tracking|space|min|max|overflow|fa|ui|is|has)-.*|text-(xs|sm|base|.?x?lg?|center|left|right|muted|.*\d)"
-    r"|row|col|flex|grid|block|inline|hidden|relative|absolute|clearfix|left|right|center|bold|small|large|nobr|nowrap"
-    r"|border|rounded|shadow|truncate|.*(odd|even)|alt|first|last|active|selected|current|.{1,2}|.*\d|.*--.*"
+)
+_INCIDENTAL = re.compile(
+    r"row|col|flex|grid|block|inline|hidden|relative|absolute|clearfix|left|right|center|bold|small|large|nobr|nowrap"
+    r"|border|rounded|shadow|truncate|.*(odd|even)|alt|first|last|active|selected|current|.*\d|.*--.*"
+    r"|(?!by|at|ad|id|no|to).{1,2}"
 )
 
 
 @lru_cache(maxsize=4096)
 def name_cost(name: str) -> float:
     """Of a class or an id."""
+    if _UTILITY.fullmatch(name):
+        return INCIDENTAL
     if _GENERATED.search(name):
         return GENERATED
-    return INCIDENTAL if _PRESENTATION.fullmatch(name) or not is_css_name(name) else MEANINGFUL
+    return MEANINGFUL if is_css_name(name) and not _INCIDENTAL.fullmatch(name) else INCIDENTAL + 0.5 * (":" in name)
 
 
 def classes(node: Node) -> list[str]:
@@ -94,14 +99,14 @@ def _tests(node: Node) -> Iterator[Mark]:
             if stem := re.match(r"[A-Za-z_-]{3,}(?=\d)", value):
                 yield f"[id^={css_string(stem[0])}]", 1.1
         elif name in ("href", "src"):
-            yield from ((f"[{name}*={css_string(part)}]", 1.6 + 0.01 * len(part)) for part in _address_parts(value))
+            yield from ((f"[{name}*={css_string(part)}]", 1.6 + 0.01 * len(part)) for part in address_parts(value))
         elif name not in _PROSE and 0 < len(value) <= 40 and not is_generated:
             is_role = _ROLES.fullmatch(name) and not re.search(r"\d", value)
             cost = (0.9 if name in ("rel", "role") else 0.3 + 0.008 * len(value)) if is_role else INCIDENTAL + 0.2
             yield f"[{name}={css_string(value)}]", cost
 
 
-def _address_parts(address: str) -> list[str]:
+def address_parts(address: str) -> list[str]:
     """The parts that name a kind of link: `mailto:`, `/author/`, `user?`, `.pdf`."""
     path = re.sub(r"^(https?:)?//[^/]*", "", address)
     parts = re.findall(r"^[a-z]+:|/[A-Za-z_-]{2,20}(?=/)|[A-Za-z_.-]{2,30}\?|\.[a-z]{3,4}$", path)

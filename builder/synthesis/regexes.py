@@ -64,7 +64,9 @@ def _is_inside_token(text: str, place: int) -> bool:
 
 
 def _cut_doubt(text: str, start: int, end: int) -> float:
-    drops_sign = text[start : start + 1].isdigit() and re.search(r"(?<!\w)[-−]\Z", text[max(0, start - 2) : start])
+    drops_sign = text[start : start + 1].isdigit() and re.search(
+        r"(?<![A-Za-z0-9])[-−]\Z", text[max(0, start - 2) : start]
+    )
     value = text[start:end]
     is_ragged = value != value.strip() or re.fullmatch(r"[-\d.,]+[.,]", value)
     return 2.0 * bool(splits_token(text, start, end) or drops_sign) + 0.5 * bool(is_ragged)
@@ -82,7 +84,8 @@ class PartLikeness:
     def __init__(self, examples: Sequence[Part]) -> None:
         sides = zip(*(neighbours(*part) for part in examples), strict=True)
         self.words = [side[0] if len(set(side)) == 1 else "" for side in sides]
-        self.weight = 1.3 if len(examples) > 1 or examples[0][0][examples[0][1]].isdigit() else 0.4
+        text, start, _ = examples[0]
+        self.weight = 1.3 if len(examples) > 1 or text[start].isdigit() or text[:start].rstrip().endswith(":") else 0.4
 
     def doubt(self, text: str, start: int, end: int) -> float:
         pairs = [(word, own) for word, own in zip(self.words, neighbours(text, start, end), strict=True) if word]
@@ -177,7 +180,7 @@ def _bodies(examples: Sequence[Part]) -> Iterator[_Piece]:
     if len({len(row) for row in rows}) == 1 and len(rows[0]) <= _MOST_TOKENS:
         has_number = any(token[0].isdigit() for token in rows[0])
         for keep, cost in ((1, 0.3), (0, 0.6), (2, 1.0)) if has_number else ():
-            yield _by_tokens(rows, keep), cost
+            yield _by_tokens(rows, keep), cost + 2 * bool(re.search("/[A-Za-z]", values[0]))
     if not any(re.search(r"\w", value) for value in values):
         yield r"[^\w\s.,]+", 0.3
     yield from [(".+", 0.5), (".+?", 0.6), (r"\S+", 0.9), (r"\w+", 1.0), (r"\D+", 1.4), (r"\S+@\S+\w", 0.3)]

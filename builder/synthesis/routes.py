@@ -32,6 +32,8 @@ class Route:
     """`.content` or `.*.content`"""
     label: str | None = None
     """The text that stands just before."""
+    under: str | None = None
+    """A heading that the table must have above the row."""
     xpath: str = ""
     """Leads out of the parent instance, in the place of a header and steps."""
     cost: float = field(default=0, compare=False)
@@ -49,6 +51,8 @@ class Route:
             found = in_page_order(leaf for tree in found for leaf in within(sample.leaves, tree))
         if self.label is not None:
             found = [tree for tree in found if label_of(sample, scope, tree.first) == self.label]
+        if self.under is not None:
+            found = [tree for tree in found if sample.cell(tree, self.under)]
         return found
 
     @property
@@ -63,7 +67,7 @@ class Route:
     @property
     def path(self) -> str | None:
         """The route as one element path, where it is one."""
-        return None if self.header or self.label or len(self._paths) > 1 else next(iter(self._paths), ".")
+        return None if self.header or self.label or self.under or len(self._paths) > 1 else next(iter(self._paths), ".")
 
     def atoms(self, target: str, attribute: str | None = None) -> list[str]:
         """Atoms that lead from S to the node, or to its attribute."""
@@ -79,6 +83,8 @@ class Route:
         if self.label is not None:
             labelled = names[-2] if attribute else target
             atoms.append(f"before(S, {labelled}, (.content, [(elementtext, {quoted(self.label)}, exact)]), 0, 0)")
+        if self.under is not None:
+            atoms.append(f"subcell({target}, {quoted(self.under)}, _)")
         return atoms
 
 
@@ -106,6 +112,11 @@ def header_of(sample: Sample, scope: Tree, node: Node) -> str | None:
     return next((text for text, cell in cells if cell and holds(cell, node)), None)
 
 
+def _header_cost(header: str) -> float:
+    """A date in a heading will not be there tomorrow."""
+    return marks.GENERATED + 1 if re.search(r"\d\D+\d", header) else 0.2
+
+
 def routes(sample: Sample, scope: Tree, node: Node, rivals: Sequence[Node] = (), *, repeats: bool) -> list[Route]:
     """Routes that select the node, and maybe others. `repeats` widens the search, as records need."""
     if node is scope:
@@ -119,8 +130,10 @@ def routes(sample: Sample, scope: Tree, node: Node, rivals: Sequence[Node] = (),
         found = [Route(xpath=xpath, leaves=leaves, cost=cost + bool(leaves)) for xpath, cost in ways]
     if (header := header_of(sample, scope, node)) and (cell := sample.cell(scope, header)):
         inner = [Route()] if cell is node else _below(cell, node, rivals, most // 4, by_content=False)
-        cost = marks.GENERATED + 1 if re.search(r"\d\D+\d", header) else 0.2  # a date will not be there tomorrow
-        found += [replace(route, header=header, cost=route.cost * 0.7 + cost) for route in inner]
+        found += [replace(route, header=header, cost=route.cost * 0.7 + _header_cost(header)) for route in inner]
+    for heading in [text for text in sample.headers(node) if can_quote(text)][:2] if repeats else ():
+        cost = 1.3 + _header_cost(heading)
+        found += [replace(route, under=heading, cost=route.cost + cost) for route in found[:12] if not route.under]
     label = label_of(sample, scope, node)
     if can_label(label) and holds(scope, node):
         cost = 0.6 if looks_like_label(sample, scope, node) else 1.5
