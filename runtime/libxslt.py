@@ -30,7 +30,7 @@ class LibxsltEngine:
         self.program = program
         self.read = TreeReader(program, project="projection" not in without)
         self._stylesheet = in_process_stylesheet(program, without=without)
-        self._functions = {(PYTHON, name): function for name, function in _Functions(self._stylesheet).named().items()}
+        self._functions: Any = {(PYTHON, name): each for name, each in _Functions(self._stylesheet).named().items()}
         self._local = threading.local()
 
     def transform(self, page: Page, entry: str = ir.START) -> raw.Element:

@@ -6,7 +6,7 @@ The context node of every block that is handed out is in the page, so that key()
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from elog2xslt.backends.xslt.tree import PAGE, Instruction
@@ -133,7 +133,7 @@ class Block:
         return root
 
     def hoisted(self, *needs: x.Expr | None) -> Block:
-        """A place for variables that depend on `needs` alone: just before the outermost loop that leaves those fixed."""
+        """A place for variables that depend on `needs` alone: before the outermost loop that leaves those fixed."""
         names = {name for expr in needs if expr is not None for name in x.variables(expr)}
         block, loop = self, None
         while block.parent and not names & block.defined:
@@ -146,7 +146,7 @@ class Block:
         return Block(group.body, self.names, loop.parent, group, False, loop.parent.defined, self.rule)
 
 
-def _with_parameters(parameters: dict[str, x.Expr | str | int]) -> list[Instruction]:
+def _with_parameters(parameters: Mapping[str, x.Expr | str | int]) -> list[Instruction]:
     """A parameter that is not passed is the empty string."""
     values = {name: x.lift(value) for name, value in parameters.items()}
     return [Instruction("with-param", name, value) for name, value in values.items() if value != x.Literal("")]

@@ -93,7 +93,7 @@ class Patterns:
         elif isinstance(like.value, Region):
             value = Region(*parts)
         else:
-            value = String(parts[0], Origin(*parts[1:5]), *parts[5:7], stands_for_tree=parts[7])
+            value = String(parts[0], Origin(*parts[1:5]), parts[5], parts[6], parts[7])
         self._fill(block, Frame(self.sheet, like.pattern, value, omit, omit, seen, labels))
 
     def _fill(self, block: Block, frame: Frame) -> None:

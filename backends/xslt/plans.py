@@ -137,7 +137,7 @@ def is_inside(program: ir.Program, rule: ir.Rule, variable: str, scope: str, *, 
 
 def may_repeat(program: ir.Program) -> dict[str, ir.Stratum]:
     """The patterns of each recursion in which an instance could have an ancestor's pattern and target."""
-    found = {}
+    found: dict[str, ir.Stratum] = {}
     for stratum in (each for each in program.strata if each.recursion):
         rules = (rule for name in stratum.patterns for rule in program.patterns[name].rules)
         inner = [rule for rule in rules if rule.parent in stratum.patterns and not rule.link]

@@ -20,13 +20,9 @@ from elog2xslt.compiler.xpath import tree as x
 
 ENTRY = x.Var("document")
 _KEYED = x.Var("keyed")
-LIBRARY_FILES = {
-    **{
-        name: name
-        for name in "adjacent distance flatten json nearest regex region rows source table text unwrap url".split()
-    },
-    **{"concept": "concepts", "node": "keys", "attribute": "keys", "row": "keys", "keyed": "keys"},
-}
+_PREFIXES = "adjacent distance flatten json nearest regex region rows source table text unwrap url"
+LIBRARY_FILES = {name: name for name in _PREFIXES.split()} | {"concept": "concepts"}
+LIBRARY_FILES |= dict.fromkeys(("node", "attribute", "row", "keyed"), "keys")
 """By the first word of the names that each defines."""
 _Made = TypeVar("_Made")
 
@@ -86,7 +82,7 @@ class Sheet:
     def nodes_with(self, ids: x.Expr, *, or_document: bool = False, attributes: bool = False) -> x.Expr:
         """The page's nodes, or its attributes, for an id or a set of ids. `ids` is read more than once."""
         is_one = x.equal(x.call("generate-id"), ids)
-        found = [x.call("key", "attribute" if attributes else "node", ids)]
+        found: list[x.Expr] = [x.call("key", "attribute" if attributes else "node", ids)]
         if self.portable and self.program.ignored_tags:
             # The page is then a copy, in which the JDK finds no keys.
             nodes = x.path(x.where(PAGE, x.negate(_KEYED)), x.step("descendant"))

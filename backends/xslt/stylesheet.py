@@ -10,7 +10,7 @@ from lxml import etree
 
 from elog2xslt.backends import raw
 from elog2xslt.backends.xpath.nodes import Node
-from elog2xslt.backends.xslt import linking, regexes, tree, writing
+from elog2xslt.backends.xslt import caveats, json_output, limits, linking, regexes, tree, writing
 from elog2xslt.backends.xslt.blocks import Block, children
 from elog2xslt.backends.xslt.output import Output, Style
 from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates
@@ -54,9 +54,12 @@ def portable_stylesheet(
     """Raises `WrapperError` for each rule that XSLT 1.0 cannot express. `without` names passes to leave out."""
     sheet = Sheet(program, portable=True)
     top = _instructions(sheet, "xml" if emit == "xml" else "marked", without)
-    output = writing.xsl("output", method="xml", encoding="UTF-8", indent="yes")
+    method = (
+        {"method": "xml", "indent": "yes"} if emit == "xml" else {"method": "text", "media-type": "application/json"}
+    )
+    root = _assembled(sheet, top, writing.xsl("output", **method, encoding="UTF-8"))
     heading = f"Compiled by elog2xslt {version()}. The parameter `url` is the page's address."
-    return Portable(writing.as_text(_assembled(sheet, top, output), heading))
+    return Portable(writing.as_text(root, heading), caveats.warnings(program, top, root))
 
 
 def in_process_stylesheet(program: ir.Program, *, without: Collection[str] = ()) -> InProcess:
@@ -90,6 +93,8 @@ def _instructions(sheet: Sheet, style: Style, without: Collection[str]) -> list[
     top = [*sheet.globals, start, *sheet.templates]
     for name, run in PASSES.items():
         tree.dissolve_groups(top)
+        if name == "context" and sheet.portable:
+            limits.split_long_expressions(top)
         if name not in without:
             run(top)
     return top
@@ -132,7 +137,12 @@ def _declare_page(sheet: Sheet) -> None:
 
 def _write_result(sheet: Sheet, block: Block, style: Style) -> None:
     output = Output(sheet, style)
-    block = block.element(raw.ROOT if style == "raw" else sheet.program.root_element)
+    if style == "marked":
+        inner, instances = block.table("instances")
+        json_output.write_json(sheet, block, instances)
+        block = inner
+    else:
+        block = block.element(raw.ROOT if style == "raw" else sheet.program.root_element)
     if not output.flattened:
         Patterns(sheet, output).write(block)
         return
@@ -149,10 +159,12 @@ def _assembled(sheet: Sheet, top: list[Instruction], output: etree._Element) -> 
     own = [each for each in (*variables, *templates, *sheet.automata) if isinstance(each.tag, str)]
     library = linking.linked(sheet, own)
 
-    # The JDK sets global variables in the order in which they stand, so the library's and the automata go first.
+    # The JDK sets global variables in the order in which they stand, and one that holds a table may call any template.
+    has_tables = any(each.name.endswith(".tree") for each in top)
+
     def is_early(element: etree._Element) -> bool:
         item = element if isinstance(element.tag, str) else element.getnext()
-        return item is not None and linking.defines(item)[0] in ("key", "variable")
+        return has_tables and item is not None and linking.defines(item)[0] in ("key", "variable")
 
     early = [each for each in (*library, *sheet.automata) if is_early(each)]
     late = [each for each in (*sheet.automata, *library) if each not in early]

@@ -92,7 +92,7 @@ class Surroundings:
         return self._meeting(block, Node(node, routes.sort_of(path.route)), list(path.conditions))
 
     def _counted(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
-        """Numbers the scope's nodes and leaves. An edge has a place among the nodes, and a count of leaves before it."""
+        """Numbers the scope's nodes. An edge has a place among them, and a count of the leaves before it."""
         outer = self._hoisted(block, scope, path)
         inside = outer.let(scope.descendants(), "inside")
         numbers = outer.table_from("distance-numbers", "numbers", nodes=inside)
@@ -117,8 +117,8 @@ class Surroundings:
         place, units = (block.let(number_of(children(own), name), name) for name in ("place", "units"))
 
         is_on_that_side = x.binary(x.attribute(x.HERE, "place"), "<" if self.is_before else ">", place)
-        block, row, distance = self._within(block, edges, is_on_that_side, units, leaves)
-        block, node = paths.node_with(block, self.sheet, x.attribute(row, "n"), found.sort, self.atom.target)
+        block, near, distance = self._within(block, edges, is_on_that_side, units, leaves)
+        block, node = paths.node_with(block, self.sheet, x.attribute(near, "n"), found.sort, self.atom.target)
         block, more = self._meeting(block, node, [each for each in path.conditions if each.regex and each.regex.binds])
         return block, more | distance
 

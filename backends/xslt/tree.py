@@ -20,7 +20,8 @@ URL = x.Var("url")
 class Instruction:
     """`kind` is the name of an XSLT element, or one of the following.
 
-    `element`: a literal result element. `group`: its body, with no scope of its own. `mark`: a success, while a search is being folded into XPath.
+    `element`: a literal result element.
+    `group`: its body, with no scope of its own. `mark`: a success, while a search is being folded into XPath.
     """
 
     kind: str

@@ -56,8 +56,9 @@ def each_match(block: Block, frame: Frame, atom: ir.Match, source: Tree) -> tupl
 def _tag(pattern: ir.TreeNode) -> tuple[x.Names | str, *tuple[x.Expr, ...]]:
     """The node test and its predicates."""
     if pattern.tag == ir.TEXT:
-        return "text()", *IS_LEAF, *([x.FALSE] if pattern.classes else [])
-    return nodes.spelled(pattern.tag), *(nodes.has_word(x.attribute(x.HERE, "class"), each) for each in pattern.classes)
+        return ("text()", x.FALSE) if pattern.classes else ("text()", *IS_LEAF)
+    classes = [nodes.has_word(x.attribute(x.HERE, "class"), each) for each in pattern.classes]
+    return nodes.spelled(pattern.tag), x.all_of(*classes)
 
 
 def _node(pattern: ir.TreeNode, node: x.Expr) -> Node:

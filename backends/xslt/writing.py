@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from lxml import etree
 
@@ -91,7 +92,7 @@ def stylesheet_of(items: Iterable[etree._Element], *, portable: bool) -> etree._
 
 def as_text(root: etree._Element, heading: str) -> str:
     etree.indent(root)
-    for item, following in zip(root, root[1:], strict=False):
+    for item, following in pairwise(root):
         is_apart = isinstance(item.tag, str) and (len(item) or len(following) or not isinstance(following.tag, str))
         item.tail = "\n\n  " if is_apart else "\n  "
     parts = (etree.tostring(each, encoding="unicode") for each in (comment(heading, indent=0), root))
