@@ -92,6 +92,14 @@ def test_the_driver_warns_and_refuses_other_versions():
 
 
 @in_chromium
+def test_the_driver_warns_where_a_browser_may_miscount():
+    made = plan(compile_text('n(S, X) <- page(_, S), subvalue(S, xpath("string-length(//p)"), X).'))
+    narrow, wide = run_plans([(made, "<p>é", ""), (made, "<p>😀", "")])
+    assert (json.loads(narrow["json"]), narrow["warnings"]) == ({"n": ["1"]}, [])
+    assert "U+FFFF" in wide["warnings"][0]
+
+
+@in_chromium
 def test_the_browser_bundle_reads_a_live_page_and_a_chosen_file(tmp_path):
     assert (
         elog2xslt("bundle", BOOKS / "wrapper.elog", "--host", "browser", "--emit", "json", "-o", tmp_path).exit_code

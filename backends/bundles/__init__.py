@@ -11,7 +11,7 @@ from typing import Literal
 import jinja2
 
 from elog2xslt.compiler import html, ir, version
-from elog2xslt.compiler.diagnostics import Diagnostic, fault
+from elog2xslt.compiler.diagnostics import Diagnostic, Span, fault
 
 Emit = Literal["xml", "json"]
 
@@ -49,6 +49,9 @@ def bundle(
     from elog2xslt.backends.schemas import schema
 
     _check_links(program, host)
+    if program.settings.max_depth is not None or program.settings.max_records is not None:
+        message = "a bundle does not keep the project's limits on hits and depth"
+        warn(Diagnostic(Span(program.source, 0, 0), message, "a host that follows links has --max-pages", "warning"))
     files = _compiled(program, host, emit, warn)
     schema_file = "schema.json" if emit == "json" else "schema.xsd"
     files[schema_file] = schema(program, "json" if emit == "json" else "xsd")
@@ -66,6 +69,7 @@ def bundle(
         "schema": schema_file,
         "command": HOSTS[host].command,
         "crawls": program.crawls,
+        "like_start": json.dumps(_like_start(program))[1:-1],
         "limits": _CRAWL_LIMITS,
         "private_networks": json.dumps(_PRIVATE_NETWORKS.split())[1:-1],
         "letters": json.dumps(html.NAME_LETTERS)[1:-1],
@@ -77,10 +81,19 @@ def bundle(
     return {name: text.encode() for name, text in files.items()}
 
 
+def _like_start(program: ir.Program) -> list[str]:
+    """The entries that count the start page as visited."""
+    start = program.entries[ir.START].documents
+    return [name for name, entry in program.entries.items() if entry.once and entry.documents[0] in start]
+
+
 def _check_links(program: ir.Program, host: str) -> None:
     for rule in program.rules:
         if rule.form:
             raise fault(rule.span, f"no bundle can submit the form of `{rule.head}`", "`elog2xslt run` can")
+        if rule.link and rule.parent == ir.ROOT:
+            hint = "start from getDocument($1, X), and give the URL to the host program"
+            raise fault(rule.span, f"a bundle is given its start page, and `{rule.head}` starts from a fixed URL", hint)
         if rule.link and HOSTS[host].crawling_files is None:
             message = f"the {host} bundle reads one page, and this rule for `{rule.head}` leads to another"
             raise fault(rule.span, message, "the java and node bundles follow links")

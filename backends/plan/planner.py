@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 from elog2xslt.backends.plan import queries
 from elog2xslt.backends.plan.queries import Json, Unsupported, compact
+from elog2xslt.backends.xpath.portability import counts_characters
 from elog2xslt.compiler import concepts, ir, version
+from elog2xslt.compiler.analysis.needs import every_xpath
 from elog2xslt.compiler.analysis.shapes import attribute_names, output_shapes, text_locale
 from elog2xslt.compiler.diagnostics import NOWHERE, Diagnostic, Span, WrapperError
 from elog2xslt.compiler.xpath import tree as x
@@ -43,6 +45,7 @@ class _Planner:
             "root": program.root_element,
             "children": program.shown_below(ir.ROOT),
             "ignore": program.ignored_tags,
+            "countsCharacters": any(counts_characters(route.expr) for route in every_xpath(program)),
             "patterns": patterns,
             "strata": [stratum.patterns for stratum in program.strata],
             "shapes": [

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from elog2xslt.backends.xpath import css, routes
+from elog2xslt.backends.xpath import css, portability, routes
 from elog2xslt.backends.xpath.hops import Hop, follow, with_bare_rows
 from elog2xslt.backends.xpath.nodes import Node, Region, inline, relative
 from elog2xslt.compiler import html, ir
@@ -20,14 +20,6 @@ from elog2xslt.compiler.xpath import tree as x
 from elog2xslt.compiler.xpath.printer import show
 
 Json = dict[str, Any]
-
-# The arguments of each function that are read as strings.
-_STRING_ARGUMENTS = {
-    **dict.fromkeys(("concat", "contains", "starts-with", "substring-before", "substring-after"), slice(None)),
-    **dict.fromkeys(("translate", "normalize-space", "string-length", "string"), slice(None)),
-    "substring": slice(1),
-}
-_SMALL_WHOLE_NUMBERS = ("count", "position", "last", "string-length")
 
 
 class Unsupported(Exception):
@@ -87,18 +79,9 @@ def _from_member(hop: Hop) -> Json:
 
 def written(expr: x.Expr) -> str:
     """The wrapper's own XPath."""
-    for call in (each for each in x.walk(expr) if isinstance(each, x.Call) and each.name in _STRING_ARGUMENTS):
-        if any(x.is_number(each) and not _is_count(each) for each in call.arguments[_STRING_ARGUMENTS[call.name]]):
-            raise Unsupported(f"a computed number as an argument of {call.name}(), which browsers round")
+    if name := portability.number_read_as_string(expr):
+        raise Unsupported(f"a computed number as an argument of {name}(), which browsers round")
     return show(expr)
-
-
-def _is_count(expr: x.Expr) -> bool:
-    if isinstance(expr, x.Binary):
-        return expr.operator in ("+", "-", "mod") and _is_count(expr.left) and _is_count(expr.right)
-    if isinstance(expr, x.Number):
-        return len(expr.digits) < 6
-    return isinstance(expr, x.Call) and expr.name in _SMALL_WHOLE_NUMBERS
 
 
 def tree(node: ir.TreeNode | ir.OptionalGroup, label: Callable[[ir.TreeNode], int]) -> Json:

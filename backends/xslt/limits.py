@@ -1,4 +1,4 @@
-"""Keeps a stylesheet within what the JDK compiles by default, and warns where it cannot be kept so."""
+"""Keeps a stylesheet within what the JDK compiles by default."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from elog2xslt.backends.xslt import tree
-from elog2xslt.backends.xslt.sheet import Sheet
 from elog2xslt.backends.xslt.tree import Instruction
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.xpath import tree as x
@@ -50,16 +49,13 @@ def cost(xpath: str) -> Cost:
     return Cost(groups, operators)
 
 
-def _fits(expr: x.Expr) -> bool:
+def fits(expr: x.Expr) -> bool:
     return tree.size(expr) < MAX_GROUPS or cost(show(expr, any_namespace=True)).fits
 
 
-def split_long_expressions(sheet: Sheet) -> None:
-    """Moves parts of each expression that is too long into variables. No expression may read the context node yet."""
-    _split(sheet.globals, lambda: sheet.global_name("part"))
-    for template in sheet.templates:
-        numbers = count(1)
-        _split(template.body, lambda numbers=numbers: f"part.{next(numbers)}")  # type: ignore[misc]
+def split_long_expressions(top: list[Instruction]) -> None:
+    """Moves parts of each expression that is too long into variables. It runs before the context pass."""
+    _split(top, map("part.{}".format, count(1)).__next__)
 
 
 def _split(body: list[Instruction], fresh: Callable[[], str]) -> None:
@@ -88,8 +84,8 @@ class _Splitter:
         return x.Var(name)
 
     def shortened(self, expr: x.Expr) -> x.Expr:
-        """The expression, or one that fits and gives the same; or, where no way is known, one that is still too long."""
-        if _fits(expr):
+        """An expression that gives the same, and fits unless no way to split it is known."""
+        if fits(expr):
             return expr
         match expr:
             case x.Binary(operator) if operator in ("and", "or", "|"):
@@ -112,9 +108,9 @@ class _Splitter:
     def _joined(self, operator: str, operands: list[x.Expr]) -> x.Expr:
         joined, *rest = operands
         for operand in rest:
-            if not _fits(x.Binary(operator, joined, operand)):
+            if not fits(x.Binary(operator, joined, operand)):
                 joined = self.variable(joined)
-            if not _fits(x.Binary(operator, joined, operand)):
+            if not fits(x.Binary(operator, joined, operand)):
                 operand = self.variable(operand)
             joined = x.Binary(operator, joined, operand)
         return joined
@@ -122,9 +118,9 @@ class _Splitter:
     def _path(self, path: x.Path) -> x.Expr:
         found = self.shortened(path.start)
         for step in path.steps:
-            if not _fits(x.path(found, step)):
+            if not fits(x.path(found, step)):
                 found = self.variable(found)
-            if _fits(x.path(found, step)):
+            if fits(x.path(found, step)):
                 found = x.path(found, step)
                 continue
             # Predicates after the last that counts positions can be applied to the step's whole result.
@@ -139,10 +135,10 @@ class _Splitter:
         return found
 
     def _filtered(self, nodes: x.Expr, test: x.Expr) -> x.Expr:
-        if _fits(x.Filter(nodes, test)):
+        if fits(x.Filter(nodes, test)):
             return x.Filter(nodes, test)
         nodes = self.variable(nodes)
-        if _fits(x.Filter(nodes, test)) or _is_positional(test):
+        if fits(x.Filter(nodes, test)) or _is_positional(test):
             return x.Filter(nodes, test)
         match test:
             case x.Binary("and"):
@@ -193,7 +189,7 @@ def _runs(test: x.Expr, operator: str) -> list[x.Expr]:
     """The operands, joined again into as few predicates as fit."""
     runs: list[x.Expr] = []
     for operand in _operands(test, operator):
-        if runs and _fits(x.Filter(x.Var("nodes"), x.Binary(operator, runs[-1], operand))):
+        if runs and fits(x.Filter(x.Var("nodes"), x.Binary(operator, runs[-1], operand))):
             runs[-1] = x.Binary(operator, runs[-1], operand)
         else:
             runs.append(x.call("boolean", operand) if _is_positional(operand) else operand)

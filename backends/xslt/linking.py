@@ -13,6 +13,7 @@ from lxml import etree
 from elog2xslt.backends.xpath import nodes
 from elog2xslt.backends.xslt.sheet import LIBRARY_FILES, Sheet
 from elog2xslt.compiler import html
+from elog2xslt.compiler.analysis.shapes import MAX_DIGITS
 from elog2xslt.compiler.xpath import tree as x
 from elog2xslt.compiler.xpath.printer import show
 
@@ -75,6 +76,7 @@ def _read(sheet: Sheet, file: str) -> list[etree._Element]:
 
     text = _template(file).render(
         html=html,
+        max_digits=MAX_DIGITS,
         portable=sheet.portable,
         is_leaf=printed(x.all_of(*nodes.IS_LEAF)),
         is_unseen=printed(is_named(*html.UNSEEN)),

@@ -10,6 +10,9 @@ class Result {
 
   constructor(run) {
     this.#plan = run.plan;
+    if (run.plan.countsCharacters && /[\ud800-\udfff]/.test(new XMLSerializer().serializeToString(run.page.copy))) {
+      this.#warn("the page has characters beyond U+FFFF, which the wrapper's own XPath may count twice in a browser");
+    }
     const top = { children: [] };
     // `homes` holds, for each flattened pattern above, the item that holds its outermost instance.
     for (const pending = [[run.root, null, new Map()]]; pending.length; ) {

@@ -4,6 +4,9 @@ const LABELS = Symbol("what a DEiXTo pattern took");
 const ROW_GROUPS = ["tbody", "thead", "tfoot"];
 const COMPARISONS = { "<": (a, b) => a < b, "<=": (a, b) => a <= b, "=": (a, b) => a === b, "!=": (a, b) => a !== b, ">=": (a, b) => a >= b, ">": (a, b) => a > b };
 
+// Browsers write the numbers of XPath with as few as six digits.
+const PLAIN = new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 15 });
+const digits = (number) => (Number.isFinite(number) && !Number.isSafeInteger(number) ? PLAIN.format(number) : `${number}`);
 const holderOf = (tree) => (isNode(tree) ? tree : tree.first.parent);
 const rowsOf = (table) => table.children.flatMap((node) => (ROW_GROUPS.includes(node.name) ? node.children : node));
 const startsOf = (tree) => (isNode(tree) ? [tree] : childrenOf(tree).filter((node) => node.name[0] !== "#"));
@@ -195,8 +198,6 @@ class Steps {
   }
 
   value({ xpath, isNumber, to }, tree, bound) {
-    // Browsers write numbers with as few as six digits.
-    const digits = (number) => (Number.isInteger(number) ? BigInt(number) : Number(number.toPrecision(15))).toString();
     return startsOf(tree).flatMap((start) => {
       const result = this.page.evaluate(withValues(xpath, bound), start, isNumber ? XPathResult.NUMBER_TYPE : XPathResult.STRING_TYPE);
       const text = isNumber ? digits(result.numberValue) : result.stringValue;
