@@ -17,9 +17,7 @@ from elog2xslt.runtime.extras import extra
 @click.command("build")
 @click.argument("names", nargs=-1, required=True, metavar="[WRAPPER] PAGE_OR_URL")
 @click.option("--url", default="", metavar="URL", help="The address of a saved page, which its links start from.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default any free port."
-)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="By default any free port.")
 @click.option("--no-browser", is_flag=True, help="Only print the address to open.")
 def command(names: tuple[str, ...], url: str, port: int, no_browser: bool) -> None:
     """Build a wrapper in a browser, by pointing at a page.

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from elog2xslt.builder.editing.pointing import like
 from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside, tree_of
 from elog2xslt.builder.editing.selections import selection, with_named_node
 from elog2xslt.builder.editing.text import EditError, WrapperText, head_variables, unused_variable, with_variables
 from elog2xslt.builder.editing.trees import has_tree
-from elog2xslt.builder.synthesis import Filter, filters, group_filters
+from elog2xslt.builder.synthesis import Filter
 from elog2xslt.builder.synthesis.spelling import literal
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.elog import terms
@@ -45,8 +46,8 @@ def with_match(scene: Scene, pattern: str, order: int) -> Outcome:
     if has_tree(scene.text.rule(number)):
         raise EditError("A tree pattern found the others. Edit it, and make optional what this one lacks.")
     parents = scene.trees(rule.parent)
-    find = group_filters if _groups(rule) else filters
-    options = find(scene.sample, parents, [missed], found[:_MOST_EXAMPLES]) or find(scene.sample, parents, [missed])
+    find = partial(scene.filters, rule.parent, [missed], grouping=_groups(rule))
+    options = find(found[:_MOST_EXAMPLES]) or find()
     served = {_place(instance.parent) for instance in scene.instances(pattern) if instance.parent}
     known = {node.order for node in found}
     trials: list[tuple[int, Scene]] = []
@@ -110,13 +111,12 @@ def _narrowings(scene: Scene, rule: ir.Rule, wrong: Instance, others: list[Node]
     number = _number(scene, rule)
     text = with_named_node(scene.text, number)
     if selection(text.rule(number)) and scene.pattern(rule.parent).kind != "string":
-        find = group_filters if _groups(rule) else filters
         allowed = set(others)
         # Those that look like the wrong match may be wrong too, so they are not held to be right.
         unlike = [node for node in others if _looks(node) != _looks(_node(wrong))]
         for examples in (unlike, others):
             spread = examples[:: len(examples) // _MOST_EXAMPLES + 1]
-            options = find(scene.sample, scene.trees(rule.parent), spread, [_node(wrong)]) if spread else []
+            options = scene.filters(rule.parent, spread, [_node(wrong)], grouping=_groups(rule)) if spread else []
             options.sort(key=lambda option: any(target.first not in allowed for target in option.targets))
             yield from (_reselected(text, number, option) for option in options[:_MOST_TRIED])
     whole = literal(text_of(wrong.target, wrong.omitted))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Literal
 
@@ -16,7 +17,7 @@ from elog2xslt.builder.editing.naming import name_for, telling_classes
 from elog2xslt.builder.editing.patterns import new_name, unused_name, with_directive
 from elog2xslt.builder.editing.scene import Outcome, Scene, is_inside, leaves_in
 from elog2xslt.builder.editing.text import EditError, with_variables
-from elog2xslt.builder.synthesis import Filter, filters, group_filters, quoted, regexes
+from elog2xslt.builder.synthesis import Filter, quoted, regexes
 from elog2xslt.compiler import ir
 from elog2xslt.runtime.evaluator.css import words
 from elog2xslt.runtime.evaluator.nodes import WHITE_SPACE, Node, Tree, inner_range
@@ -53,7 +54,7 @@ def with_new_pattern(scene: Scene, examples: Examples) -> Outcome:
     take, attribute = _take(examples, first)
     positives = [_holder(like(node, [first]), attribute, parents) for node in clicked]
     negatives = [_holder(scene.node(order), attribute, parents) for order in examples.negatives]
-    choices, *more = _cover(scene, parents, positives, negatives, take == "group")
+    choices, *more = _cover(scene, examples.parent, positives, negatives, take == "group")
     chosen = choices[min(max(examples.choice, 0), len(choices) - 1)]
     offered = _regexes(first, examples.selection, chosen) if take == "part" else []
     regex = examples.regex or next(iter(offered), ".+")
@@ -140,20 +141,20 @@ def _holder(node: Node, attribute: str, parents: Sequence[Tree]) -> Node:
 
 
 def _cover(
-    scene: Scene, parents: Sequence[Tree], positives: list[Node], negatives: list[Node], grouping: bool
+    scene: Scene, parent: str, positives: list[Node], negatives: list[Node], grouping: bool
 ) -> list[list[Filter]]:
     """As few rules as select all the examples, each with the filters that it could use."""
-    find = group_filters if grouping else filters
-    if found := find(scene.sample, parents, positives, negatives):
+    find = partial(scene.filters, parent, negatives=negatives, grouping=grouping)
+    if found := find(positives):
         return [found]
     rules: list[tuple[list[Node], list[Filter]]] = []
     for node in positives:
         for place, (members, _) in enumerate(rules):
-            if found := find(scene.sample, parents, [*members, node], negatives):
+            if found := find([*members, node]):
                 rules[place] = [*members, node], found
                 break
         else:
-            if not (found := find(scene.sample, parents, [node], negatives)):
+            if not (found := find([node])):
                 raise EditError("No rule tells these examples from the wrong matches. Take back a click.")
             rules.append(([node], found))
     return [options for _, options in rules]

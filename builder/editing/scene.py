@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 from lxml import etree
 
 from elog2xslt.builder.editing.text import EditError, WrapperText
-from elog2xslt.builder.synthesis import Sample
+from elog2xslt.builder.synthesis import Filter, Sample, filters, group_filters
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime.evaluator.engine import Evaluation
@@ -32,11 +33,13 @@ def compiled(text: WrapperText, file: Path) -> ir.Program:
 class Scene:
     text: WrapperText
     program: ir.Program
-    file: Path
     tree: etree._ElementTree
     url: str
     read_as: str
     """The entry that the page was opened as. An edit may have done away with it."""
+    with_text: Callable[[str], Scene]
+    """The same page under other rules. It remembers, so a text that an edit tried is not evaluated again."""
+    _filters: dict[tuple[object, ...], list[Filter]] = field(default_factory=dict)
 
     @cached_property
     def entry(self) -> str:
@@ -54,7 +57,17 @@ class Scene:
         return Sample(self.evaluation.reader.page)
 
     def trying(self, text: WrapperText) -> Scene:
-        return Scene(text, compiled(text, self.file), self.file, self.tree, self.url, self.read_as)
+        return self.with_text(text.text)
+
+    def filters(
+        self, parent: str, positives: Sequence[Node], negatives: Sequence[Node] = (), *, grouping: bool
+    ) -> list[Filter]:
+        """Kept, since a draft asks again with each letter of its name."""
+        key = parent, tuple(positives), tuple(negatives), grouping
+        if key not in self._filters:
+            find = group_filters if grouping else filters
+            self._filters[key] = find(self.sample, self.trees(parent), positives, negatives)
+        return list(self._filters[key])
 
     def node(self, order: int) -> Node:
         nodes = self.evaluation.reader.page.nodes

@@ -25,7 +25,7 @@ class Workbench:
         self.history = History(file.text)
         self._last_valid = ""
         self._compiled = lru_cache(maxsize=8)(self._compile)
-        self._scene = lru_cache(maxsize=4)(self._make_scene)
+        self._scene = lru_cache(maxsize=6)(self._make_scene)
 
     @property
     def revision(self) -> str:
@@ -85,7 +85,8 @@ class Workbench:
 
     def _make_scene(self, text: str, sample: SamplePage, read_as: str) -> Scene:
         parsed, program = self._compiled(text)
-        return Scene(parsed, program, self.file.path, sample.tree(program.ignored_tags), sample.url, read_as)
+        tree = sample.tree(program.ignored_tags)
+        return Scene(parsed, program, tree, sample.url, read_as, lambda other: self._scene(other, sample, read_as))
 
 
 def on_page(program: ir.Program, entry: str) -> list[str]:

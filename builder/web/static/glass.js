@@ -13,6 +13,7 @@ const glass = byId("glass");
 const pen = glass.getContext("2d");
 let spotlight = null;
 let drawnFor = "";
+let restUntil = 0; // On a heavy page, drawing gets half the time at most.
 
 export const redraw = () => (drawnFor = "");
 
@@ -59,7 +60,7 @@ export function watch(pointed, describe) {
 function keepDrawn(time) {
   requestAnimationFrame(keepDrawn);
   const root = sampleDocument()?.scrollingElement ?? sampleDocument()?.documentElement;
-  if (!root || !state.saved) return;
+  if (!root || !state.saved || time < restUntil) return;
   const { clientWidth, clientHeight, scrollLeft, scrollTop, scrollHeight } = root;
   const now = [clientWidth, clientHeight, scrollLeft, scrollTop, scrollHeight, Math.floor(time / 1000)].join();
   if (now === drawnFor) return;
@@ -72,7 +73,9 @@ function keepDrawn(time) {
   Object.assign(glass.style, { width: `${width}px`, height: `${height}px` });
   Object.assign(glass, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   pen.scale(devicePixelRatio, devicePixelRatio);
+  const started = performance.now();
   draw(width, height);
+  restUntil = 2 * performance.now() - started;
 }
 
 function draw(width, height) {
@@ -94,11 +97,11 @@ function draw(width, height) {
       boxes,
       colourOf(pattern.name),
       pattern === current ? 2 : 1,
-      isField ? (pattern === current ? "38" : "1c") : "00",
+      isField ? (pattern === current ? "38" : "1c") : "",
     );
   }
   for (const first of state.draft?.examples?.negatives ?? []) outline(visible({ first }), WRONG, 2, "22", [5, 3]);
-  if (state.node) outline(visible({ first: state.node }), INK, 1, "00", [3, 2]);
+  if (state.node) outline(visible({ first: state.node }), INK, 1, "", [3, 2]);
   const lit = spotlight && state.nodes[spotlight.first] ? visible(spotlight) : [];
   outline(lit, INK, 2, "14");
   if (lit.length) caption(spotlight.caption ?? nodeName(spotlight.first), lit[0], width);
@@ -110,7 +113,7 @@ function outline(boxes, colour, lineWidth, opacity, dashes = []) {
   for (const box of boxes) {
     pen.beginPath();
     pen.roundRect(box.x - 1, box.y, box.width + 2, box.height, 3);
-    pen.fill();
+    if (opacity) pen.fill();
     pen.stroke();
   }
 }

@@ -4,12 +4,13 @@ import { byId } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const BLANK = /[ \t\r\n\f\u00a0]/;
-const MOST_LEVELS = 500; // Browsers' own parsers nest no deeper, and their layout relies on it.
+const MOST_LEVELS = 200; // Deeper elements follow one another, since measuring slows down with each level.
 
 const frame = byId("frame");
 let built = []; // By the nodes' numbers.
 let numbers = new Map();
 let nodes = [];
+let flattened = new Map(); // For an element that is too deep to hold its content, the first text of that.
 let texts = new Map();
 let range = null; // One for all measuring: a document slows down with each range that it has made.
 
@@ -25,18 +26,26 @@ export async function build(listed, quirks, styled) {
   const places = [{ holder: sample.createDocumentFragment(), level: 0 }];
   nodes = listed;
   texts = new Map();
+  flattened = new Map();
   range = sample.createRange();
   built = nodes.map((node, number) => {
     const place = places[node.parent];
     const made = place && make(sample, node, place.holder, styled);
     if (!made) return null;
     place.holder.append(made);
+    if (place.level === MOST_LEVELS) flatten(number);
     places[number] = place.level < MOST_LEVELS ? { holder: made, level: place.level + 1 } : place;
     return made;
   });
   numbers = new Map(built.map((made, number) => [made, number]));
   numbers.delete(null);
   sample.documentElement.replaceWith(places[0].holder);
+}
+
+function flatten(number) {
+  let leaf = number + 1;
+  while (leaf <= nodes[number].end && !nodes[leaf].leaf) leaf++;
+  if (leaf <= nodes[number].end) flattened.set(number, leaf);
 }
 
 function make(sample, node, holder, styled) {
@@ -62,6 +71,7 @@ function boxesOfRange(first, last) {
 
 /** Where a node, a run of siblings or a part of a text is on screen. */
 export function boxesOf({ first, last = first, part }) {
+  if (flattened.has(first)) return boxesOf({ first: flattened.get(first) });
   const shown = [];
   for (let each = first; each && each <= last && each < built.length; each = nodes[each].end + 1)
     if (built[each]) shown.push(built[each]);

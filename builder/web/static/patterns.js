@@ -14,6 +14,8 @@ const MULTIPLICITIES = {
 };
 const TYPES = { "": "Text", number: "Number", integer: "Integer", boolean: "Boolean", date: "Date" };
 
+let scrolledTo = "";
+
 export function showPatterns() {
   const row = (pattern) =>
     h(
@@ -38,6 +40,9 @@ export function showPatterns() {
         h("span.count", { class: !pattern.count && "none" }, pattern.count),
     );
   show(byId("patterns"), overview().patterns.map(row));
+  if (scrolledTo !== inHand().name)
+    byId("patterns").querySelector("[aria-selected]").scrollIntoView({ block: "nearest" });
+  scrolledTo = inHand().name;
 }
 
 export function inspector() {

@@ -18,11 +18,14 @@ function recordPattern() {
   if (pattern.kind === "document") {
     const children = childrenHere(pattern).filter((child) => !child.hidden || childrenHere(child).length);
     const isList = (child) => childrenHere(child).length || (children.length === 1 && child.count > 1);
-    return children.find(isList) ?? pattern;
+    const outer = children.find(isList) ?? pattern;
+    const inner =
+      outer.count === 1 && childrenHere(outer).find((child) => child.count > 1 && childrenHere(child).length);
+    return inner || outer;
   }
   const parent = patternNamed(pattern.parent);
   if (!parent || (childrenHere(pattern).length && !pattern.hidden)) return pattern;
-  return parent.kind === "document" && pattern.count > 1 ? pattern : parent;
+  return parent.kind === "document" && childrenHere(parent).some((child) => child.count > 1) ? pattern : parent;
 }
 
 function columnsOf(record) {

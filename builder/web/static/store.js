@@ -36,8 +36,10 @@ export const inHand = () => patternNamed(state.preview?.offer.name) ?? patternNa
 
 /** The pattern that a click adds to: the selected one, or the nearest above it that has the node inside. */
 export function parentInHand(node) {
-  const holds = ({ kind, name }) =>
-    kind === "document" || (kind === "tree" && (!node || instanceAround(node, instancesOf(name))));
+  const isRecord = ({ children, parent }) => children.length || patternNamed(parent)?.kind !== "tree";
+  const holds = (each) =>
+    each.kind === "document" ||
+    (each.kind === "tree" && (node ? instanceAround(node, instancesOf(each.name)) : isRecord(each)));
   let pattern = patternNamed(state.selected);
   while (!holds(pattern) && pattern.parent) pattern = patternNamed(pattern.parent);
   return pattern;
