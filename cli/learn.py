@@ -20,8 +20,9 @@ def command(files: tuple[str, ...], examples: str, output: str | None, max_page_
     attribute such as a link.
     """
     from elog2xslt.builder.learning.examples import read_examples
-    from elog2xslt.builder.learning.learner import learn, shown
+    from elog2xslt.builder.learning.learner import learn
     from elog2xslt.runtime import pages
+    from elog2xslt.runtime.explaining.causes import counted, shown
 
     if output and any(os.path.realpath(output) == os.path.realpath(file) for file in (*files, examples)):
         raise Error(f"{output}: the wrapper would overwrite an input; name another file")
@@ -37,7 +38,7 @@ def command(files: tuple[str, ...], examples: str, output: str | None, max_page_
     write_output(output, learnt.source)
 
     records = [record for page in learnt.records for record in page]
-    lines = [f"The wrapper finds {len(records)} record{'s' * (len(records) != 1)}."]
+    lines = [f"The wrapper finds {counted(len(records), 'record')}."]
     if len(files) > 1:
         lines += [f"  {file}: {len(page)}" for file, page in zip(files, learnt.records, strict=True)]
     width = max(map(len, records[0]))

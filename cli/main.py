@@ -16,6 +16,7 @@ COMMANDS = (
     "compile",
     "bundle",
     "check",
+    "explain",
     "build",
     "learn",
     "schema",

@@ -83,10 +83,12 @@ class FieldLearner:
         wanted: Wanted,
         *,
         is_list: bool,
+        among: bool = False,
         outside: bool = False,
         omit: tuple[str, ...] = (),
     ) -> None:
-        """With `outside`, the value may stand outside its record. `omit` is what the records leave out anyway."""
+        """With `among`, a list may hold more than the wanted values. With `outside`, a value may stand outside its
+        record. `omit` is what the records leave out anyway."""
         self.find = find
         self.words = re.findall(r"[a-z]{3,}", name.lower())
         self.sample = find.sample
@@ -94,6 +96,7 @@ class FieldLearner:
         self.given = {record: values for record, values in wanted.items() if values}
         self.lacking = [record for record in wanted if record not in self.given]
         self.is_list = is_list
+        self.among = among
         self.outside = outside
         self.omit = omit
         self.texts = TextLikeness([value for values in self.given.values() for value in values])
@@ -142,7 +145,7 @@ class FieldLearner:
 
     def _aptness(self, route: Route, reading: Reading, value: str) -> float:
         """Favours a class or attribute named as the field is, and shuns a class named for one value, like `instock`."""
-        names = re.findall(r"[.#'][\w-]+", route.selector.lower()) + [reading.attribute or ""]
+        names = [*re.findall(r"[.#'][\w-]+", route.selector.lower()), reading.attribute or ""]
         is_apt = any(word in name for word in self.words for name in names)
         return (
             1.0 * any(re.sub(r"\W|_", "", value.lower()) == re.sub(r"\W|_", "", n) for n in names if n) - 0.3 * is_apt
@@ -211,6 +214,7 @@ class FieldLearner:
             row = rows[record]
             if self.is_list:
                 fits = len(row) == len(values) and all(map(rule.reading.agrees, (f.text for f in row), values))
+                fits |= self.among and all(any(rule.reading.agrees(f.text, value) for f in row) for value in values)
                 own = {0} if fits else set()
             else:
                 hits = [n + 1 for n, found in enumerate(row) if rule.reading.agrees(found.text, values[0])]

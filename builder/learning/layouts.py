@@ -70,8 +70,21 @@ def layouts(find: Finder, examples: Sequence[Example]) -> Iterator[list[Layout]]
     yield whole + [each for each in apart if len(names) - len(each.outside) > 1 and _has_twins(each)]
     yield apart
     # Records that are columns: one telling value is the record, and all the others stand outside it.
-    singles.sort(key=lambda single: sum(len(find(v)) for e in examples for name in single for v in e.get(name, ())))
-    yield [each for single in singles[:3] for each in _guesses(find, examples, frozenset(names) - single)[:2]]
+    singles.sort(key=lambda single: max(len(find(v)) for e in examples for v in e.get(min(single), ())))
+    yield [
+        each
+        for single in singles
+        for each in filter(_is_cell, _guesses(find, examples, frozenset(names) - single))
+        if _in_one_row(each)
+    ]
+
+
+def _is_cell(layout: Layout) -> bool:
+    return not layout.is_run and all(node.name in ("td", "th") for node in layout.nodes)
+
+
+def _in_one_row(layout: Layout) -> bool:
+    return len({node.parent for node in layout.nodes}) == 1
 
 
 def _has_twins(layout: Layout) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime.evaluator.engine import Evaluation
 from elog2xslt.runtime.evaluator.nodes import Page
 from elog2xslt.runtime.evaluator.values import text_of
+from elog2xslt.runtime.explaining.causes import shown
 
 MOST_EXAMPLES = 50
 Record = dict[str, list[str]]
@@ -30,10 +30,6 @@ class Learnt:
     records: list[list[Record]]
     """What the wrapper finds on each page, by the examples' field names."""
     notes: list[str]
-
-
-def shown(text: str, most: int = 100) -> str:
-    return json.dumps(text if len(text) <= most else f"{text[: most - 1]}…", ensure_ascii=False)
 
 
 def learn(trees: Sequence[etree._ElementTree], examples: Examples) -> Learnt:
@@ -57,7 +53,8 @@ def learn(trees: Sequence[etree._ElementTree], examples: Examples) -> Learnt:
 
 
 def _as_on_the_page(find: Finder, examples: Examples, notes: list[str]) -> list[Record]:
-    records, faults = [], []
+    records: list[Record] = []
+    faults: list[str] = []
     if len(examples.records) > MOST_EXAMPLES:
         notes.append(f"only the first {MOST_EXAMPLES} examples were used")
     used = examples.records[:MOST_EXAMPLES]

@@ -96,8 +96,8 @@ def _tests(node: Node) -> Iterator[Mark]:
         yield f"[{name}]", GENERATED if is_generated else INCIDENTAL
         if name == "id":
             yield (f"#{value}" if is_css_name(value) else f"[id={css_string(value)}]"), name_cost(value)
-            if stem := re.match(r"[A-Za-z_-]{3,}(?=\d)", value):
-                yield f"[id^={css_string(stem[0])}]", 1.1
+            if start := re.match(r"[A-Za-z_-]{3,}(?=\d)", value):
+                yield f"[id^={css_string(start[0])}]", 1.1
         elif name in ("href", "src"):
             yield from ((f"[{name}*={css_string(part)}]", 1.6 + 0.01 * len(part)) for part in address_parts(value))
         elif name not in _PROSE and 0 < len(value) <= 40 and not is_generated:
