@@ -4,7 +4,7 @@ import sys
 from unittest.mock import patch
 
 import click
-from click.testing import CliRunner
+from click.testing import BytesIOCopy, CliRunner
 
 from elog2xslt.cli.main import main
 
@@ -16,5 +16,8 @@ def _through_main():
 
 def elog2xslt(*words, stdin=None):
     """Gives click's `Result`: `exit_code`, `stdout`, `stderr`, and both streams in `output`."""
-    with patch.object(sys, "argv", ["elog2xslt", *map(str, words)]):
+    arguments = patch.object(sys, "argv", ["elog2xslt", *map(str, words)])
+    # click copies only what goes through `write` into `output`.
+    copying = patch.object(BytesIOCopy, "writelines", lambda stream, lines: stream.write(b"".join(lines)))
+    with arguments, copying:
         return CliRunner().invoke(_through_main, [], input=stdin, catch_exceptions=False)

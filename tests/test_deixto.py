@@ -191,9 +191,9 @@ def test_all_errors_come_at_once():
 
 def test_the_deepest_pattern_runs():
     tree = node("TEXT:x")
-    for _ in range(98):
+    for _ in range(49):
         tree = node("DIV", "grayed", tree)
-    assert items(loads(pattern(tree)), "<div>" * 98 + "deep") == ["x=deep"]
+    assert items(loads(pattern(tree)), "<div>" * 49 + "deep") == ["x=deep"]
 
 
 def test_every_setting_reaches_the_program():

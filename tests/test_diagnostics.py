@@ -280,6 +280,7 @@ def many_shapes(levels):
         (lambda: tree("p { " + "b:x " * 1000 + "}"), "more than 1,000 rules"),
         (lambda: path("[a, " * 200 + "]" * 200), "nests more than 150 deep"),
         (lambda: tree("p { " * 5000 + "}" * 5000), "nests more than 150 deep"),
+        (lambda: tree("p { " * 51 + "}" * 51), "more than 50 levels"),
         (lambda: tree("p { " + "b " * 2000 + "}"), "more than 2000 nodes"),
         (lambda: condition("not " * 100 + "a(_, X)"), "more than 40 atoms"),
         (lambda: path(".p" * 41), "more than 40 steps"),

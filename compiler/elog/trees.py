@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Diagnostic, WrapperError
 
 MAX_NODES = 2000
+MAX_LEVELS = 50
 
 
 def check_tree(tree: ir.TreeNode) -> None:
@@ -16,6 +19,13 @@ def check_tree(tree: ir.TreeNode) -> None:
     ]
     if len(nodes) > MAX_NODES:
         errors.append(Diagnostic(tree.span, f"this pattern has more than {MAX_NODES} nodes", "drop what is not needed"))
+    levels = {tree: 1}
+    for node in nodes:
+        levels |= {below: levels[node] + 1 for below in _children(node.children)}
+    if deepest := next((node for node in nodes if levels[node] > MAX_LEVELS), None):
+        errors.append(
+            Diagnostic(deepest.span, f"this pattern has more than {MAX_LEVELS} levels", "start it lower down")
+        )
     spine = tree.spine()
     if any(node.is_root for node in nodes) and not spine[-1].is_root:
         errors.append(Diagnostic(tree.span, "the virtual root is inside an optional group", "move it out"))
@@ -30,3 +40,8 @@ def check_tree(tree: ir.TreeNode) -> None:
             errors.append(Diagnostic(node.span, "a tag or class is one word", "write `li.big.item` for two classes"))
     if errors:
         raise WrapperError(errors)
+
+
+def _children(members: Iterable[ir.TreeNode | ir.OptionalGroup]) -> Iterator[ir.TreeNode]:
+    for member in members:
+        yield from [member] if isinstance(member, ir.TreeNode) else _children([member.first, *member.rest])
