@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from elog2xslt.backends.xslt import tree
+from elog2xslt.backends.xslt import jdk_faults, tree
 from elog2xslt.backends.xslt.tree import Instruction
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.xpath import tree as x
@@ -50,7 +50,7 @@ def cost(xpath: str) -> Cost:
 
 
 def fits(expr: x.Expr) -> bool:
-    return tree.size(expr) < MAX_GROUPS or cost(show(expr, any_namespace=True)).fits
+    return tree.size(expr) < MAX_GROUPS or cost(show(jdk_faults.safe(expr), any_namespace=True)).fits
 
 
 def split_long_expressions(top: list[Instruction]) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from lxml import etree
 
 from elog2xslt.backends.xpath import nodes
+from elog2xslt.backends.xslt import jdk_faults
 from elog2xslt.backends.xslt.sheet import LIBRARY_FILES, Sheet
 from elog2xslt.compiler import html
 from elog2xslt.compiler.analysis.shapes import MAX_DIGITS
@@ -69,7 +70,7 @@ def _read(sheet: Sheet, file: str) -> list[etree._Element]:
     def printed(expr: x.Expr) -> str:
         from markupsafe import escape
 
-        return str(escape(show(expr, any_namespace=sheet.portable)))
+        return str(escape(show(jdk_faults.safe(expr) if sheet.portable else expr, any_namespace=sheet.portable)))
 
     def is_named(*names: str) -> x.Expr:
         return nodes.relative("self", nodes.spelled(*names)) if names else x.FALSE
@@ -79,8 +80,10 @@ def _read(sheet: Sheet, file: str) -> list[etree._Element]:
         max_digits=MAX_DIGITS,
         portable=sheet.portable,
         is_leaf=printed(x.all_of(*nodes.IS_LEAF)),
-        is_unseen=printed(is_named(*html.UNSEEN)),
-        is_ignored=printed(is_named(*sheet.program.ignored_tags)),
+        is_unseen=printed(x.call("boolean", is_named(*html.UNSEEN))),
+        is_ignored=printed(x.call("boolean", is_named(*sheet.program.ignored_tags))),
+        last_inside=printed(nodes.last_inside(x.HERE)),
+        self_and_descendants=printed(nodes.relative("descendant-or-self")),
         rows_with=lambda variable: printed(sheet.rows_with(x.Var(variable))),
         nodes_with=lambda variable, **options: printed(sheet.nodes_with(x.Var(variable), **options)),
     )

@@ -89,7 +89,7 @@ class Selection:
         if self.expr is not None:
             return self.expr if position == x.TRUE else x.nth(self.expr, position)
         ids = block.let(x.attribute(children(self.table, "row", position), "k"), "ids")
-        return self.sheet.nodes_with(ids, or_document=self.sort == "any")
+        return self.sheet.nodes_with(ids, self.sort, is_set=True)
 
     def each(self, block: Block, hint: str) -> tuple[Block, Node]:
         if self.expr is not None:
@@ -116,7 +116,7 @@ class Selection:
 def node_with(block: Block, sheet: Sheet, node_id: x.Expr, sort: Sort, hint: str) -> tuple[Block, Node]:
     if sort == "document":
         return block, Node(PAGE, sort)
-    found = sheet.nodes_with(block.let(x.call("string", node_id), "id"), or_document=sort == "any")
+    found = sheet.nodes_with(block.let(x.call("string", node_id), "id"), sort)
     block, node = block.each(found, hint, repeats=False)
     return block, Node(node, sort)
 

@@ -24,7 +24,7 @@ def between(block: Block, sheet: Sheet, first: x.Expr, last: x.Expr) -> Region:
 def _run(block: Block, sheet: Sheet, first: x.Expr, last: x.Expr, stops: x.Expr) -> x.Expr:
     """The siblings from `first` up to `last`, or to just before one that is in the table `stops`."""
     walked = block.table_from("region-walk", "walked", node=first, last=identity(last), stops=stops)
-    near = sheet.nodes_with(block.let(children(walked, "id"), "ids"))
+    near = sheet.nodes_with(block.let(children(walked, "id"), "ids"), is_set=True)
     length = block.let(number_of(children(walked, "long"), "length"), "length")
     far = x.step("following-sibling", "node()", x.binary(x.POSITION, "<", length))
     return block.let(x.union(near, x.path(x.where(first, x.binary(length, ">", 0)), far)), "run")

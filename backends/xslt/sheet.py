@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 from lxml import etree
 
+from elog2xslt.backends.xpath.nodes import Sort
 from elog2xslt.backends.xslt import tree
 from elog2xslt.backends.xslt.blocks import Block, Names, children
-from elog2xslt.backends.xslt.tree import PAGE, URL, Instruction
+from elog2xslt.backends.xslt.tree import KEYED, PAGE, URL, Instruction
 from elog2xslt.backends.xslt.values import Value
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.concepts import Concept
@@ -19,7 +20,6 @@ from elog2xslt.compiler.regex import Regex
 from elog2xslt.compiler.xpath import tree as x
 
 ENTRY = x.Var("document")
-_KEYED = x.Var("keyed")
 _PREFIXES = "adjacent distance flatten json nearest regex region rows source table text unwrap url"
 LIBRARY_FILES = {name: name for name in _PREFIXES.split()} | {"concept": "concepts"}
 LIBRARY_FILES |= dict.fromkeys(("node", "attribute", "row", "keyed"), "keys")
@@ -79,15 +79,24 @@ class Sheet:
         self.globals += [written, Instruction("variable", name, x.call("exsl:node-set", x.Var(written.name)))]
         return x.Var(name)
 
-    def nodes_with(self, ids: x.Expr, *, or_document: bool = False, attributes: bool = False) -> x.Expr:
+    def nodes_with(
+        self, ids: x.Expr, sort: Sort = "child", *, is_set: bool = False, attributes: bool = False
+    ) -> x.Expr:
         """The page's nodes, or its attributes, for an id or a set of ids. `ids` is read more than once."""
         is_one = x.equal(x.call("generate-id"), ids)
-        found: list[x.Expr] = [x.call("key", "attribute" if attributes else "node", ids)]
-        if self.portable and self.program.ignored_tags:
-            # The page is then a copy, in which the JDK finds no keys.
-            nodes = x.path(x.where(PAGE, x.negate(_KEYED)), x.step("descendant"))
-            found.append(x.where(x.path(nodes, x.step("attribute", "*")) if attributes else nodes, is_one))
-        return x.union(*found, x.where(PAGE, is_one) if or_document else x.NOTHING)
+        keyed = x.call("key", "attribute" if attributes else "node", ids)
+        found = [keyed, x.where(PAGE, is_one) if sort in ("document", "any") else x.NOTHING]
+        # The JDK has to scan for what its keys leave out: texts, attributes, and all of the copy that @ignore makes.
+        page = x.where(PAGE, x.negate(KEYED), ids if is_set else x.binary(ids, "!=", ""))
+        if self.portable and attributes:
+            found.append(x.path(page, x.step("descendant", "*"), x.step("attribute", "*", is_one)))
+        elif self.portable:
+            if self.program.ignored_tags:
+                found += [x.path(page, x.step("descendant", kind, is_one)) for kind in ("*", "comment()")]
+            if sort not in ("element", "document"):
+                page = page if is_set else x.where(page, x.negate(keyed))
+                found.append(x.path(page, x.step("descendant", "text()", is_one)))
+        return x.union(*found)
 
     def rows_with(self, key: x.Expr, attribute: str = "k") -> x.Expr:
         """From the root of a table, its rows with this key. The JDK finds no keys in a table, and has to scan it."""
@@ -95,7 +104,7 @@ class Sheet:
         if not self.portable:
             return found
         is_one = x.equal(x.attribute(x.HERE, attribute), key)
-        return x.union(found, children(x.where(x.HERE, x.negate(_KEYED)), "row", is_one))
+        return x.union(found, children(x.where(x.HERE, x.negate(KEYED)), "row", is_one))
 
     def is_in(self, block: Block, tables: x.Expr, key: x.Expr) -> x.Expr:
         return x.where(tables, self.rows_with(block.let(key, "key")))
@@ -117,7 +126,7 @@ class Sheet:
             call.body += [Instruction("with-param", each, x.Var(each)) for each in free]
 
 
-_FIXED = (PAGE.name, URL.name, ENTRY.name, _KEYED.name, "base")
+_FIXED = (PAGE.name, URL.name, ENTRY.name, KEYED.name, "base")
 
 
 def local_names() -> Names:

@@ -10,7 +10,7 @@ from lxml import etree
 
 from elog2xslt.backends import raw
 from elog2xslt.backends.xpath.nodes import Node
-from elog2xslt.backends.xslt import caveats, json_output, limits, linking, regexes, tree, writing
+from elog2xslt.backends.xslt import caveats, jdk_faults, json_output, limits, linking, regexes, tree, writing
 from elog2xslt.backends.xslt.blocks import Block, children
 from elog2xslt.backends.xslt.output import Output, Style
 from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates
@@ -97,6 +97,8 @@ def _instructions(sheet: Sheet, style: Style, without: Collection[str]) -> list[
             limits.split_long_expressions(top)
         if name not in without:
             run(top)
+    if sheet.portable:
+        jdk_faults.avoid(top)
     return top
 
 

@@ -57,7 +57,14 @@ class Surroundings:
         size = outer.let(
             x.call("count", x.path(found.nodes(outer, x.Number("1")), x.step("descendant-or-self"))), "size"
         )
-        ends = nodes.last_inside(found.nodes(outer, x.binary(x.POSITION, "<=", size)))
+        first_few = found.nodes(outer, x.binary(x.POSITION, "<=", size))
+        ends = nodes.last_inside(first_few)
+        if self.sheet.portable and not (isinstance(anchor, Node) and anchor.sort == "element"):
+            # From several nodes at once the JDK misses the texts at their ends, and the anchor may be one of those.
+            ids, written = outer.table("ends")
+            ids, node = ids.each(first_few, "node")
+            ids.element("id").write(identity(nodes.last_inside(node)))
+            ends = self.sheet.nodes_with(outer.let(children(written), "ids"), is_set=True)
         return block.when(nodes.precedes(outer.let(x.nth(ends, 1), "earliest"), anchor.first))
 
     def _anywhere(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
@@ -79,7 +86,7 @@ class Surroundings:
         """Walks from the anchor to the nearest leaf. The nodes on the way are those at distance 0."""
         start, limit = (anchor.first, scope.first) if self.is_before else (anchor.last, scope.last)
         walked = block.table_from(f"adjacent-{self.atom.side}", "adjacent", node=start, limit=limit)
-        near = self.sheet.nodes_with(block.let(children(walked), "ids"))
+        near = self.sheet.nodes_with(block.let(children(walked), "ids"), routes.sort_of(path.route), is_set=True)
         steps = path.route.steps if isinstance(path.route, ir.ElogRoute) else ()
         hop = routes.elog_hop(steps[0]) if len(steps) == 1 else None
         if hop and hop.axis == "descendant":

@@ -14,6 +14,8 @@ from elog2xslt.compiler.xpath import tree as x
 
 PAGE = x.Var("page")
 URL = x.Var("url")
+KEYED = x.Var("keyed")
+"""False on the JDK alone; see library/keys.xsl.j2."""
 
 
 @dataclass(eq=False)
@@ -101,6 +103,8 @@ def as_context(expr: x.Expr, name: str) -> x.Expr:
     def visit(each: x.Expr) -> x.Expr:
         if isinstance(each, x.Var):
             return x.HERE if each.name == name else each
+        if name not in x.variables(each):
+            return each
         changed = x.map_operands(each, visit, lambda predicate: predicate)
         is_self = isinstance(changed, x.Filter) and changed.nodes == x.HERE
         return x.where(x.HERE, changed.predicate) if isinstance(changed, x.Filter) and is_self else changed
