@@ -19,6 +19,7 @@ COMMANDS = (
     "explain",
     "build",
     "learn",
+    "test",
     "schema",
     "graph",
     "convert",

@@ -70,7 +70,8 @@ def adverts_between_records():
 def generated_class_names():
     item = (
         '<div class="css-1x9fq{n}z Tile_root__a8Xk2"><a class="Tile_name__9dKq1" href="{url}">{name}</a>'
-        '<div class="sc-bdVaJa"><span data-testid="price">{price}</span><span class="css-77aq1b">{city}</span></div></div>'
+        '<div class="sc-bdVaJa"><span data-testid="price">{price}</span><span class="css-77aq1b">{city}</span></div>'
+        "</div>"
     )
     return f'<div class="css-0a1b2c">{each(item)}</div>', fields("name", "price", "city")
 

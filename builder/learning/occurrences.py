@@ -53,7 +53,7 @@ class Occurrence:
         cost = 0.0 if attribute is None else 0.4 + 1.0 * (attribute == "alt") if attribute in _USUAL else 1.9
         if self.span:
             leaves = self.node.leaves_to_end - self.node.leaves_before
-            cost += 2.5 if attribute else 1.0 + min(3.0, 0.5 * leaves)
+            cost += 2.5 if attribute else 1.0 + min(3.0, 0.5 * leaves) + 0.6 * (leaves > 1)
         return cost + 0.8 * len(self.reading.omit)
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from functools import cached_property
+from itertools import islice
 from operator import attrgetter, itemgetter
 
 from elog2xslt.compiler import ir

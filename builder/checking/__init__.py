@@ -1,0 +1,1 @@
+"""Checks a wrapper against saved pages and their approved records, and proposes repairs."""
