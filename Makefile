@@ -7,12 +7,15 @@ SOURCE_FOLDERS := $(shell find api backends builder cli compiler runtime \
 	\( -name __pycache__ -o -name node_modules \) -prune -o -type d -print)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
 
-.PHONY: demo install test lint typecheck bench conformance clean
+.PHONY: demo shop install test lint typecheck bench conformance clean
 
 demo: .venv/installed
 	@mkdir -p build
 	$(BIN)/elog2xslt compile samples/books/wrapper.elog -o build/books.xsl
 	$(BIN)/elog2xslt run samples/books/wrapper.elog samples/books/page.html
+
+shop: .venv/installed
+	$(BIN)/python samples/shop/crawl.py --format csv
 
 install: .venv/installed
 

@@ -14,6 +14,7 @@ BENCHMARKS = (
     "cases",
     "scaling",
     "process",
+    "crawl",
 )
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
@@ -32,6 +34,8 @@ class Destination:
         if not isinstance(output, StreamFormat):
             self._write_tables(output, pieces)
             return
+        if self.target and os.name == "posix":
+            _remove_abandoned_drafts(Path(self.target).resolve())
         with open_output(self.target) as stream:
             file = Path(self.target) if self.target and self.append else None
             earlier = file if file and file.is_file() and file.stat().st_size else None
@@ -71,6 +75,16 @@ def destination(program: ir.Program, output: str | None, format_name: str | None
     if not target and (append or format_name == DATABASE):
         raise click.UsageError(f"{'--append' if append else '--format sqlite'} needs -o FILE")
     return Destination(target, format_name, append)
+
+
+def _remove_abandoned_drafts(file: Path) -> None:
+    """Those that `open_output` left when its process was killed."""
+    for draft in file.parent.glob(f".{glob.escape(file.name)}.*.part"):
+        with suppress(OSError, ValueError, OverflowError):
+            try:
+                os.getpgid(int(draft.name[len(file.name) + 2 : -len(".part")]))
+            except ProcessLookupError:
+                draft.unlink()
 
 
 def _inside_current_folder(program: ir.Program, written: str) -> str:

@@ -5,7 +5,7 @@ import re
 import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -133,12 +133,21 @@ def command(
     sources = reading.sources(names, url=url, max_bytes=max_page_size, follows_links=program.crawls)
     spread = runner.Spread(jobs or os.cpu_count() or 1, scheduler)
     pieces = runner.pieces(job, sources, FetchOptions(max_bytes=max_page_size, **fetching), spread, tally)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that the draft is removed.
-    with closing(display), closing(pieces):
+    with _tidy_termination(), closing(display), closing(pieces):
         target.write(job.format, _judged(pieces, job, tally, display, strict), tally.findings.report)
     if not quiet:
         click.echo(summary(tally, runner.never_matched(job, tally), None if output else target.target), err=True)
     raise click.exceptions.Exit(3 if tally.failures else 0)
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """`kill` then removes the draft of the output and stops the browser, as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _input_names(program: ir.Program, given: list[str], url: str) -> list[str]:

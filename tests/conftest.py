@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from websites import bench  # noqa: F401 - a fixture
+
 settings.register_profile(
     "quick",
     derandomize=True,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from email.message import Message
 from pathlib import Path
 from typing import Any
@@ -78,8 +79,18 @@ def read_archived(page: Archived, max_bytes: int) -> Document:
 
 def _responses(file: Path) -> Iterator[tuple[Any, Any]]:
     with file.open("rb") as stream:
-        reader = ArchiveIterator(stream)
-        yield from ((record, reader) for record in reader if record.rec_type in ("response", "resource"))
+        reader, end = ArchiveIterator(stream), 0
+        # Where a file is cut within a record's headers, warcio ends in silence or trips over a missing one.
+        with suppress(AttributeError):
+            for record in reader:
+                if record.format == "warc" and not record.rec_headers.get_header("Content-Length"):
+                    break
+                if record.rec_type in ("response", "resource"):
+                    yield record, reader
+                end = reader.get_record_offset() + reader.get_record_length()
+        stream.seek(end)
+        if stream.read(100).strip():
+            raise EOFError(f"it is cut short or damaged after byte {end:,}")
 
 
 def _url(record: Any) -> str:

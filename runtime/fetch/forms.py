@@ -37,7 +37,7 @@ def submission(page: Document, wanted: ir.FormSubmission, limits: pages.Limits) 
     action, method, enctype = setting("action"), setting("method").lower(), setting("enctype").lower()
     if action and (base := tree.select_one("base[href]")) is not None:
         action = urls.resolve(action, urls.resolve(base.attr("href") or "", page.url))
-    charset, codec = _charset(form, tree)
+    charset, codec = _charset(form, _page_encoding(page))
     pairs = _filled(_entries(controls, button, charset), wanted.fields)
     if method != "post":
         return linked(page, f"{re.split('[?#]', action)[0]}?{_url_encoded(pairs, codec)}")
@@ -119,9 +119,15 @@ def _filled(pairs: _Pairs, fields: tuple[tuple[str, str], ...]) -> _Pairs:
     return [(name, re.sub(r"\r\n?|\n", "\r\n", value)) for name, value in filled]
 
 
-def _charset(form: Element, tree: turbohtml.Document) -> tuple[str, str]:
+def _page_encoding(page: Document) -> str:
+    """An ASCII page that declares nothing is UTF-8, which the parser says only on meeting a letter beyond ASCII."""
+    content = page.content + "é".encode() * page.content.isascii()
+    return pages.parse(content, encoding=page.encoding, limits=pages.Limits(len(content), len(content))).encoding or ""
+
+
+def _charset(form: Element, page_encoding: str) -> tuple[str, str]:
     """The encoding's name, and Python's codec for it."""
-    for label in [*(form.attr("accept-charset") or "").replace(",", " ").split(), tree.encoding or "UTF-8"]:
+    for label in [*(form.attr("accept-charset") or "").replace(",", " ").split(), page_encoding]:
         try:
             name = turbohtml.parse(b"", encoding=label).encoding or "UTF-8"
             wider = {"shift_jis": "cp932", "euc-kr": "cp949", "windows-874": "cp874", "iso-8859-8-i": "iso-8859-8"}

@@ -17,7 +17,7 @@ from yarl import URL
 
 from elog2xslt.runtime import urls
 from elog2xslt.runtime.fetch.session import MAX_WAIT, Session
-from elog2xslt.runtime.fetch.sources import Document, FetchOptions, Request, is_url, linked, without_user
+from elog2xslt.runtime.fetch.sources import Document, FetchOptions, Request, is_url, linked, origin_and_path
 from elog2xslt.runtime.fetch.store import Response, Store
 from elog2xslt.runtime.pages import PageError
 
@@ -30,6 +30,10 @@ _GONE = (404, 410)
 _ROBOTS_BYTES = 512_000
 _DEFAULTS = FetchOptions()
 _T = TypeVar("_T")
+
+
+class _RedirectLoopError(PageError):
+    pass
 
 
 def fetch(url: str, options: FetchOptions = _DEFAULTS, *, linked_from: Document | None = None) -> Document:
@@ -173,7 +177,7 @@ class Client:
             request = replace(request, url=urls.resolve(location, response.url), from_private=response.is_private)
             if response.status < 307:
                 request = replace(request, body=None, content_type="")
-        raise PageError(f"more than {MAX_REDIRECTS} redirects")
+        raise _RedirectLoopError(f"more than {MAX_REDIRECTS} redirects")
 
     async def _guard(self, url: URL, request: Request) -> None:
         is_private = True in await self._session.privacy(url)
@@ -186,10 +190,16 @@ class Client:
     async def _ask_robots(self, url: URL, request: Request) -> None:
         origin = url.origin()
         if origin not in self._robots:
+            # An earlier run's rules can say no without the network. Only today's can say yes.
+            if earlier := self._store.get(f"robots {origin}"):
+                self._obey(_rules(earlier), url)
             self._robots[origin] = asyncio.create_task(self._read_robots(origin, request))
         rules = await self._robots[origin]
         if isinstance(rules, str):
             raise PageError(rules)
+        self._obey(rules, url)
+
+    def _obey(self, rules: Protego, url: URL) -> None:
         if not rules.can_fetch(str(url), self._session.user_agent):
             raise PageError("robots.txt disallows it; --ignore-robots fetches it anyway")
 
@@ -198,14 +208,14 @@ class Client:
         request = Request(str(origin / "robots.txt"), cause.home)
         try:
             response = await self._follow(request)
-        except PageError as error:
-            if "redirect" not in str(error):
-                return str(error)
+        except _RedirectLoopError:
             return Protego.parse("")
+        except PageError as error:
+            return f"{error} (while asking for robots.txt)"
         if response.status >= 500 or response.status == 429:
             return f"robots.txt cannot be read ({_status(response)}); --ignore-robots goes on without it"
-        content = response.content[:_ROBOTS_BYTES] if response.status < 300 else b""
-        rules = Protego.parse(content.decode("utf-8-sig", "replace"))
+        self._store.put({f"robots {origin}"}, response)
+        rules = _rules(response)
         delay = rules.crawl_delay(self._session.user_agent) or 0
         if delay > MAX_WAIT:
             return f"robots.txt asks for {delay:g} s between pages; --ignore-robots and --delay set another pace"
@@ -219,10 +229,16 @@ def _parsed(text: str) -> URL:
     if not is_url(text):
         raise PageError("refused: only http and https URLs are fetched")
     with suppress(ValueError):
-        url = URL(without_user(text)).with_fragment(None)
-        if url.host and url.port:
-            return url if url.raw_path_qs != "/" else url.with_path("/")
+        # Left to itself, yarl would also unescape, which breaks signed URLs.
+        origin, path = origin_and_path(text)
+        if (url := URL(origin)).host and url.port:
+            return URL(f"{url.origin()}{path}", encoded=True)
     raise PageError("it is not a valid URL")
+
+
+def _rules(robots: Response) -> Protego:
+    content = robots.content[:_ROBOTS_BYTES] if robots.status < 300 else b""
+    return Protego.parse(content.decode("utf-8-sig", "replace"))
 
 
 def _status(response: Response) -> str:

@@ -14,8 +14,10 @@ from elog2xslt.runtime import urls
 from elog2xslt.runtime.pages import Limits, PageError
 
 _SCHEME = re.compile(r"\s*([A-Za-z][A-Za-z0-9+.-]+):")
-_USER = re.compile(r"(?<=://)[^/?#]*@")
+_USER = re.compile(r"^(\w+://)[^/\\?#]*@")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
+_ORIGIN_PATH_QUERY = re.compile(r"(\w+://[^/\\?#]*)([^?#]*)([^#]*)")
+_SAFE = "%/:=&?~+!$,;'@()*[]|"
 
 
 @dataclass(frozen=True)
@@ -125,18 +127,25 @@ def scheme_of(reference: str) -> str:
 
 
 def without_user(url: str) -> str:
-    return _USER.sub("", url, count=1) if "@" in url else url
+    return _USER.sub(r"\1", url) if "@" in url else url
+
+
+def origin_and_path(url: str) -> tuple[str, str]:
+    """The path has its query, and is escaped as browsers escape it."""
+    parts = _ORIGIN_PATH_QUERY.match(without_user(url).strip())
+    assert parts
+    origin, path, query = parts.groups()
+    path = quote(path.replace("\\", "/"), safe=_SAFE, errors="replace") or "/"
+    return origin, path + quote(query, safe=_SAFE + "\\^`{}", errors="replace")
 
 
 def normalised(url: str) -> str:
     """One spelling for the ways to write one address."""
     if not is_url(url):
         return url
-    scheme, _, rest = without_user(url).partition("#")[0].partition("://")
-    host, path = re.split(r"(?=[/?]|\Z)", rest, maxsplit=1)
-    host = host.lower().removesuffix(":80" if len(scheme) == len("http") else ":443")
-    path = quote(path, safe="%/:=&?~+!$,;'@()*[]|", errors="replace")
-    return f"{scheme.lower()}://{host}{'' if path.startswith('/') else '/'}{path}"
+    origin, path = origin_and_path(url)
+    origin = origin.lower()
+    return origin.removesuffix(":443" if origin.startswith("https") else ":80") + path
 
 
 def local_file(path: Path, folder: Path | None = None, url: str = "") -> File:

@@ -52,7 +52,7 @@ class Xml(StreamFormat):
 
 class Rss(StreamFormat):
     def encode(self, instance: raw.Element, report: Report) -> bytes:
-        fields = {key: value for key, value in self.layout.row(instance, report).items() if value not in (None, [])}
+        fields = {key: value for key, value in self.layout.row(instance, report).items() if any(_texts(value))}
         by_folded = {key.lower(): key for key in reversed(fields)}
         item: dict[str, list[str]] = {}
         for element, names in _ITEM.items():
@@ -90,8 +90,14 @@ def _element(name: str, text: str, depth: int) -> str:
 
 
 def _texts(value: Any) -> Iterator[str]:
-    for each in value if isinstance(value, list) else [value]:
-        yield each if isinstance(each, str) else dumps(each)
+    """Every text in the value, however deep."""
+    pending = [value]
+    while pending:
+        each = pending.pop()
+        if isinstance(each, list | dict):
+            pending += reversed(each.values() if isinstance(each, dict) else each)
+        elif each is not None:
+            yield each if isinstance(each, str) else dumps(each)
 
 
 def _rfc_822(text: str) -> str | None:
