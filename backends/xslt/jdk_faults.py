@@ -17,6 +17,9 @@ _BACKWARD = ("ancestor", "ancestor-or-self", "preceding", "preceding-sibling")
 def avoid(top: list[Instruction]) -> None:
     """For a portable stylesheet, after the last pass."""
     top += [_moved_to_template(each) for each in top if each.kind == "variable" and _has_locals(each)]
+    for table in (each for each in top if each.kind == "variable" and each.name.endswith(".tree")):
+        # It builds its keys after the global variables, unless it sees one of them use a key.
+        table.body.insert(0, Instruction("if", select=x.Binary("and", x.FALSE, x.call("key", "row-k", ""))))
     for item in top:
         sets: set[str] = set()
         for instruction in tree.walk([item]):

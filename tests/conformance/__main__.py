@@ -30,6 +30,7 @@ def prepare(case, folder):
         return
     page = folder / f"{case.name}.xml"
     page.write_bytes(case.xml())
+    page.with_suffix(".elog").write_text(program.source.text, encoding="utf-8")
     wanted = expected(program, case.page, case.url)
     for emit in case.emits:
         stylesheet, file = portable_stylesheet(program, emit=emit), folder / f"{case.name}-{emit}.xsl"
@@ -62,7 +63,7 @@ def main():
     parser.add_argument("--cases", action="append", default=[], help="a further folder of cases; may repeat")
     parser.add_argument("--generated", type=int, default=20, metavar="N", help="how many random wrappers")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the stylesheets and pages here")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the wrappers, stylesheets and pages here")
     options = parser.parse_args()
     chosen = [
         *written.ALL,

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import awkward_wrappers
+import programs
+from conformance.answers import expected
+from elog2xslt import WrapperError
 from elog2xslt.compiler.frontend import compile_file, compile_text
 from elog2xslt.runtime import pages
 
@@ -46,16 +49,25 @@ def from_folders(parent, emits=("xml",)):
             yield Case(folder.name, wrapper, page.read_bytes(), url, emits, may_be_refused=may_be_refused)
 
 
+def _random_wrapper(chance):
+    """Half come from each generator."""
+    if chance.random() < 0.5:
+        page = programs.page(chance)
+        return programs.program(chance, aimed_at=page), page
+    kinds = ("wrapper", "context_wrapper", "tree_wrapper", "rival_rules_wrapper")
+    return getattr(awkward_wrappers, chance.choice(kinds))(chance), awkward_wrappers.page(chance)
+
+
 def generated(count, seed=0):
     """Random wrappers that read one page, each with a page on which it finds something."""
-    from conformance.answers import expected
-
     chance = random.Random(seed)
     while count:
-        program = awkward_wrappers.program(chance)
-        tries = (awkward_wrappers.page(chance) for _ in range(0 if program.crawls else 5))
-        page = next((page for page in tries if expected(program, page, URL)["xml"].count(b"\n") > 5), None)
-        if page is not None:
+        wrapper, page = _random_wrapper(chance)
+        try:
+            program = compile_text(wrapper)
+        except WrapperError:
+            continue
+        if not program.crawls and expected(program, page, URL)["xml"].count(b"\n") > 4:
             emits, xhtml = ("json" if count % 3 == 0 else "xml",), count % 4 == 0
-            yield Case(f"generated-{seed}-{count}", program.source.text, page, URL, emits, xhtml, may_be_refused=True)
+            yield Case(f"generated-{seed}-{count}", wrapper, page, URL, emits, xhtml, may_be_refused=True)
             count -= 1
