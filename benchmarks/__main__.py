@@ -15,6 +15,7 @@ BENCHMARKS = (
     "scaling",
     "process",
     "crawl",
+    "learning",
 )
 
 

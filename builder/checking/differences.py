@@ -53,7 +53,7 @@ def _pairs(old: list[Any], new: list[Any]) -> Iterator[tuple[int, Any, Any]]:
         for index in range(start, end) if kind != "equal" else ():
             ahead = range(new_start, min(new_end, new_start + _LOOK_AHEAD))
             best = max(ahead, key=lambda n: _shared(old[index], new[n]), default=None)
-            if best is None or _shared(old[index], new[best]) < 0.5:
+            if best is None or (_shared(old[index], new[best]) < 0.5 and len(old) + len(new) > 2):
                 yield index, old[index], _ABSENT
                 continue
             yield from ((n, _ABSENT, new[n]) for n in range(new_start, best))

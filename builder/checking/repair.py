@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
+from statistics import median_low
 
 from elog2xslt.builder.checking.snapshots import Snapshot, Values, is_leaf, values_below
 from elog2xslt.builder.learning.fields import FieldLearner
+from elog2xslt.builder.learning.layouts import extent
 from elog2xslt.builder.learning.occurrences import Finder, tidied
 from elog2xslt.builder.learning.records import Planner
 from elog2xslt.builder.learning.writing import omit_directive
@@ -173,16 +175,15 @@ class _State:
                 yield rule.body, [omit_directive(name, rule.reading.omit)] * bool(rule.reading.omit)
 
     def _examples(self, name: str) -> list[Values]:
-        """The approved instances that are still on the page."""
-        samples = [
-            (self._present(sample), sum(map(any, sample.values()))) for sample in self.approved.samples.get(name, [])
-        ]
-        most = max((len(present) / size for present, size in samples if size), default=0)
-        return [
-            {key: texts[:1] for key, texts in present.items()}
-            for present, size in samples
-            if present and len(present) >= most * size
-        ]
+        """The approved instances that are still on the page: their values are there, and stand together."""
+        shares = []
+        for sample in self.approved.samples.get(name, []):
+            present = {key: texts[:1] for key, texts in self._present(sample).items()}
+            shares += [(len(present) / sum(map(any, sample.values())), present)] if present else []
+        most = max((share for share, _ in shares), default=0)
+        found = [(extent(self.find, present), present) for share, present in shares if share >= most > 0.5]
+        usual = median_low([size for size, _ in found] or [0])
+        return [present for size, present in found if size <= 1.5 * usual + 2]
 
     def record_is_broken(self, name: str) -> bool:
         """Some approved record stands in no instance, or they have all run into one."""
@@ -201,7 +202,7 @@ class _State:
     def record_bodies(self, parent: str, name: str) -> Iterator[tuple[str, list[str]]]:
         examples = self._examples(name)
         for count in dict.fromkeys(min(count, len(examples)) for count in _EXAMPLE_COUNTS):
-            chosen = [*examples[: count - 1], examples[-1]]
+            chosen = [examples[(len(examples) - 1) * n // max(1, count - 1)] for n in range(count)]
             if plan := Planner(self.find, list(self.parents(parent)), chosen, frozenset()).plan():
                 yield plan.record.text, []
 

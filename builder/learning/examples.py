@@ -6,6 +6,7 @@ import codecs
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,12 +75,15 @@ def _json(text: str, file: str) -> Any:
 
 
 def _csv(text: str, file: str) -> list[dict[str, str]]:
+    lines = text.count("\n")
     text = text.lstrip("\r\n")
     if text[:4].lower() == "sep=":
         delimiter, text = text[4:5] or ",", text.partition("\n")[2]
     else:
+        # A title may stand above the names, with a blank line between.
+        text = re.sub(r'\A(?:"[^"]*"|[^,;\t\r\n]*)[,;\t]*\r?\n[,;\t]*\r?\n(?=[^\r\n]+[,;\t].*\n.*\w)', "", text)
         delimiter = max(",;\t|", key=lambda mark: len(next(_rows(text, mark, file), (0, []))[1]))
-    rows = _rows(text, delimiter, file)
+    rows = _rows("\n" * (lines - text.count("\n")) + text, delimiter, file)  # so that lines keep their numbers
     names = [name.strip() for name in next(rows, (0, []))[1]]
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise Error(f"{file}: two columns are named `{repeated[0]}`")

@@ -129,6 +129,11 @@ def _covers(find: Finder, values: list[str], trusting: bool) -> list[_Cover]:
     return [cover for cover in covers if cover.size <= 3 * covers[0].size + 30]
 
 
+def extent(find: Finder, example: Example) -> int:
+    """How many nodes the shortest stretch of the page with all the example's values has."""
+    return _covers(find, [value for values in example.values() for value in values], trusting=False)[0].size
+
+
 def _nearest(nodes: list[Node], anchor: Node) -> Node:
     """In the tree first, then in page order."""
     index = bisect_left(nodes, anchor.order, key=lambda node: node.order)
