@@ -66,8 +66,7 @@ def follow(scope: Tree, hops: Sequence[Hop], let: Let, *, many: bool) -> x.Expr:
         # Among a region's own nodes, those that the hop before took do not reach back to the first sibling.
         found = _onward(found, hops[index - 1], hops[index], let, whole_families=isinstance(scope, Node))
     if isinstance(scope, Region) and hops[0].axis in _DOWN and any(hop.axis not in _DOWN for hop in hops):
-        end = let(nodes.last_inside(scope.last), "end")
-        found = x.where(found, x.negate(nodes.precedes(end, x.HERE)))
+        found = x.where(found, x.negate(nodes.ends_before(nodes.last_of(scope), Node(x.HERE))))
     return found
 
 

@@ -105,19 +105,38 @@ def last_inside(node: x.Expr) -> x.Expr:
     return x.path(node, x.step("descendant-or-self", "node()", x.LAST))
 
 
-def same(one: x.Expr, other: x.Expr) -> x.Expr:
-    """For two single nodes."""
-    return x.equal(x.call("count", x.union(one, other)), 1)
+def precedes(one: x.Expr, other: x.Expr) -> x.Expr:
+    """Whether the element `one`, if there is one, starts before the element `other`."""
+    return x.equal(x.call("count", x.union(x.nth(x.union(one, other), 1), other)), 2)
 
 
-def precedes(earlier: x.Expr, later: x.Expr) -> x.Expr:
-    """Whether `earlier`, if there is one, starts before the single node `later`."""
-    return x.negate(same(x.nth(x.union(earlier, later), 1), later))
+def is_below(node: x.Expr, elements: x.Expr) -> x.Expr:
+    above = x.path(node, x.step("ancestor", "*"))
+    apart = x.binary(x.call("count", above), "+", x.call("count", elements))
+    return x.binary(x.call("count", x.union(above, elements)), "<", apart)
 
 
-def follows(later: x.Expr, earlier: x.Expr) -> x.Expr:
-    """Whether `later`, if there is one, starts after the single node `earlier`."""
-    return x.negate(same(x.nth(x.union(earlier, later), x.LAST), earlier))
+def ends_before(one: Node, other: Node) -> x.Expr:
+    """Whether `one` ends before `other` starts, if both are there.
+
+    libxslt sorts a text or a comment as if it stood at the start of the element before it, so ahead of the elements
+    inside that one. No set that mixes them is in page order there, and comparing two such nodes needs a correction.
+    """
+
+    def element_before(node: Node) -> x.Expr:
+        return x.NOTHING if node.sort == "element" else x.path(node.node, x.step("preceding-sibling", "*", 1))
+
+    closed = x.union(x.NOTHING if one.sort == "leaf" else one.node, element_before(one))
+    sorted_first = x.all_of(precedes(one.node, other.node), x.negate(is_below(other.node, closed)))
+    return x.any_of(sorted_first, x.FALSE if other.sort == "element" else is_below(one.node, element_before(other)))
+
+
+def first_of(tree: Tree) -> Node:
+    return tree if isinstance(tree, Node) else Node(tree.first, "child")
+
+
+def last_of(tree: Tree) -> Node:
+    return tree if isinstance(tree, Node) else Node(tree.last, "child")
 
 
 def attribute_node(node: Node, name: str) -> x.Expr:

@@ -99,9 +99,8 @@ def _arranged(block: Block, frame: Frame, pattern: ir.Pattern, rules: list[ir.Ru
     found = [_search(block, frame, rule) for rule in rules]
     targets = [target for each in found for target in each.targets]
     minimises = pattern.minimise == "all" or (pattern.minimise == "others" and len(rules) > 1)
-    are_attributes = {isinstance(each.value, String) for each in targets}
     cannot_nest = all(not isinstance(each.value, Node) or each.value.sort == "leaf" for each in targets)
-    if all(each.nodes for each in found) and len(are_attributes) == 1 and (cannot_nest or not minimises):
+    if all(each.nodes for each in found) and len(set(map(_sort_of, targets))) == 1 and (cannot_nest or not minimises):
         block, node = block.for_rule(rules[0]).each(
             x.union(*(each.nodes or x.NOTHING for each in found)), rules[0].target
         )
@@ -131,7 +130,7 @@ def _search(block: Block, frame: Frame, rule: ir.Rule) -> _Found:
     search = Search(block, "found")
     found = _Found(rule, search, _targets(search.block, frame, rule))
     nodes = [_node_of(each) for each in found.targets]
-    if None not in nodes and len({type(each.value) for each in found.targets}) == 1:
+    if None not in nodes and len(set(map(_sort_of, found.targets))) == 1:
         folded = search.as_nodes(
             [(each.block, node or x.NOTHING) for each, node in zip(found.targets, nodes, strict=True)]
         )
@@ -142,8 +141,13 @@ def _search(block: Block, frame: Frame, rule: ir.Rule) -> _Found:
 def _node_of(target: Instance) -> x.Expr | None:
     """The node or attribute that says all there is to say about a target."""
     if target.labels is None and isinstance(target.value, Node):
-        return target.value.node
+        # libxslt does not keep a set of elements and texts in page order.
+        return target.value.node if target.value.sort in ("element", "leaf") else None
     return target.value.attribute if target.labels is None and isinstance(target.value, String) else None
+
+
+def _sort_of(target: Instance) -> str:
+    return target.value.sort if isinstance(target.value, Node) else "attribute"
 
 
 def _value_at(node: x.Expr, targets: list[Instance]) -> Value:

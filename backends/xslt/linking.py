@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _REFERENCE = re.compile(r"""'[^']*'|"[^"]*"|key\('([\w-]+)'|\$([\w.-]+)""")
 _KINDS = {"call-template": "template", "apply-templates": "mode"}
+_RENDERED: dict[tuple[str, bool, tuple[str, ...]], str] = {}
 
 Name = tuple[str, str]
 """`template`, `mode`, `variable` or `key`, and a name."""
@@ -41,7 +42,7 @@ def linked(sheet: Sheet, own: Iterable[etree._Element]) -> list[etree._Element]:
             continue
         seen.add(name)
         if file not in items:
-            items[file] = _read(sheet, file)
+            items[file] = list(etree.fromstring(_rendered(sheet, file)))
         for element in (each for each in items[file] if isinstance(each.tag, str) and defines(each) == name):
             chosen.add(element)
             pending += references(element)
@@ -66,7 +67,14 @@ def references(top: etree._Element) -> Iterator[Name]:
                     yield ("key", key) if key else ("variable", variable)
 
 
-def _read(sheet: Sheet, file: str) -> list[etree._Element]:
+def _rendered(sheet: Sheet, file: str) -> str:
+    key = file, sheet.portable, sheet.program.ignored_tags if sheet.portable else ()
+    if key not in _RENDERED:
+        _RENDERED[key] = _render(sheet, file)
+    return _RENDERED[key]
+
+
+def _render(sheet: Sheet, file: str) -> str:
     def printed(expr: x.Expr) -> str:
         from markupsafe import escape
 
@@ -75,7 +83,7 @@ def _read(sheet: Sheet, file: str) -> list[etree._Element]:
     def is_named(*names: str) -> x.Expr:
         return nodes.relative("self", nodes.spelled(*names)) if names else x.FALSE
 
-    text = _template(file).render(
+    return _template(file).render(
         html=html,
         max_digits=MAX_DIGITS,
         portable=sheet.portable,
@@ -83,11 +91,11 @@ def _read(sheet: Sheet, file: str) -> list[etree._Element]:
         is_unseen=printed(x.call("boolean", is_named(*html.UNSEEN))),
         is_ignored=printed(x.call("boolean", is_named(*sheet.program.ignored_tags))),
         last_inside=printed(nodes.last_inside(x.HERE)),
-        self_and_descendants=printed(nodes.relative("descendant-or-self")),
+        is_element=printed(x.call("boolean", nodes.relative("self", "*"))),
+        ends_before=lambda *names: printed(nodes.ends_before(*(nodes.Node(x.Var(name), "any") for name in names))),
         rows_with=lambda variable: printed(sheet.rows_with(x.Var(variable))),
         nodes_with=lambda variable, **options: printed(sheet.nodes_with(x.Var(variable), **options)),
     )
-    return list(etree.fromstring(text))
 
 
 @cache

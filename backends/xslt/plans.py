@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from elog2xslt.backends.xpath import kinds
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.regex import nodes as regex_nodes
 
@@ -104,7 +105,9 @@ def _ascending_output(rule: ir.Rule, atom: ir.Atom) -> str | None:
         group, name = bound[0] if bound and atom.target not in read else (0, atom.target)
         group, name = next((each for each in bound if each[1] == rule.target), (group, name))
         return name if atom.first_only or group == 0 or _is_never_empty(atom.regex, group) else None
-    is_ordered = isinstance(atom, ir.Extraction) and not isinstance(atom, ir.Sequence | ir.Context | ir.Label)
+    is_ordered = not isinstance(atom, ir.Sequence | ir.Context | ir.Label) and all(
+        kinds.is_in_order(path.route) for path in atom.paths[:1]
+    )
     return atom.target if isinstance(atom, ir.Extraction) and is_ordered else None
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from lxml import etree
 
 from elog2xslt.backends import raw
+from elog2xslt.backends.xpath import kinds
 from elog2xslt.backends.xpath.nodes import Node
 from elog2xslt.backends.xslt import caveats, jdk_faults, json_output, limits, linking, regexes, tree, writing
 from elog2xslt.backends.xslt.blocks import Block, children
@@ -78,6 +79,7 @@ def rule_xpaths(program: ir.Program) -> dict[ir.Rule, list[str]]:
 
 
 def _instructions(sheet: Sheet, style: Style, without: Collection[str]) -> list[Instruction]:
+    _refuse_misread_sets(sheet)
     _refuse_cycles(sheet)
     _declare_page(sheet)
     write_listings(sheet)
@@ -100,6 +102,18 @@ def _instructions(sheet: Sheet, style: Style, without: Collection[str]) -> list[
     if sheet.portable:
         jdk_faults.avoid(top)
     return top
+
+
+def _refuse_misread_sets(sheet: Sheet) -> None:
+    program = sheet.program
+    places = [(atom.span, path.route) for atom in program.atoms for path in atom.paths]
+    places += [(pattern.span, path.route) for pattern in program.patterns.values() for path in pattern.omit]
+    written = [(span, route.expr) for span, route in places if isinstance(route, ir.XPathRoute)]
+    written += [(atom.span, x.call("string", atom.xpath.expr)) for atom in program.atoms if isinstance(atom, ir.Value)]
+    for span, expr in written:
+        if misread := kinds.misread_set(expr):
+            reason = f"it picks from `{show(misread)}`, and libxslt sorts a mix of elements and texts wrongly"
+            sheet.refuse(span, reason, "pick from `*` or from `text()` alone, or select them all and give a range")
 
 
 def _refuse_cycles(sheet: Sheet) -> None:

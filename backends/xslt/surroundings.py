@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from elog2xslt.backends.xpath import nodes, routes
+from elog2xslt.backends.xpath import kinds, nodes, routes
 from elog2xslt.backends.xpath.nodes import Node, Tree, relative
 from elog2xslt.backends.xslt import paths, regexes, texts, values
 from elog2xslt.backends.xslt.blocks import Block, children, field_of, identity, number_of
@@ -38,7 +38,9 @@ class Surroundings:
             nothing: Bindings = dict.fromkeys(atom.outputs, values.computed(scope, values.EMPTY))
             return block.when(x.FALSE), nothing | ({atom.target: scope} if path.is_self else {})
         if self.is_anywhere and path.descends:
-            return self._anywhere(block, scope, anchor, path) if binds else (self._some(block, scope, anchor, path), {})
+            if binds or not kinds.is_in_order(path.route):
+                return self._anywhere(block, scope, anchor, path)
+            return self._some(block, scope, anchor, path), {}
         if atom.low == atom.high == 0 and anchor_is_inside and not atom.distance:
             return self._adjacent(block, scope, anchor, path)
         return self._counted(block, scope, anchor, path)
@@ -46,36 +48,29 @@ class Surroundings:
     def _hoisted(self, block: Block, scope: Tree, path: ir.ElementPath) -> Block:
         return block.hoisted(*paths.needs_of(self.frame, scope, path, self.bound))
 
+    def _is_on_that_side(self, found: Node, anchor: Tree) -> x.Expr:
+        if self.is_before:
+            return nodes.ends_before(found, nodes.first_of(anchor))
+        return nodes.ends_before(nodes.last_of(anchor), found)
+
     def _some(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> Block:
         """Only the Y that ends first, or starts last, has to be looked at."""
         outer = self._hoisted(block, scope, path)
         found = paths.selection(outer, self.frame, scope, path, self.bound, self.atom.target)
-        if not self.is_before:
-            latest = outer.let(found.nodes(outer, x.LAST), "latest")
-            return block.when(nodes.follows(latest, block.let(nodes.last_inside(anchor.last), "end")))
-        # That is the first, or one inside it.
-        size = outer.let(
-            x.call("count", x.path(found.nodes(outer, x.Number("1")), x.step("descendant-or-self"))), "size"
-        )
-        first_few = found.nodes(outer, x.binary(x.POSITION, "<=", size))
-        ends = nodes.last_inside(first_few)
-        if self.sheet.portable and not (isinstance(anchor, Node) and anchor.sort == "element"):
-            # From several nodes at once the JDK misses the texts at their ends, and the anchor may be one of those.
-            ids, written = outer.table("ends")
-            ids, node = ids.each(first_few, "node")
-            ids.element("id").write(identity(nodes.last_inside(node)))
-            ends = self.sheet.nodes_with(outer.let(children(written), "ids"), is_set=True)
-        return block.when(nodes.precedes(outer.let(x.nth(ends, 1), "earliest"), anchor.first))
+        best = outer.let(found.nodes(outer, x.Number("1") if self.is_before else x.LAST), "nearest")
+        if self.is_before and found.sort != "leaf":
+            # That is the first, or one inside it.
+            size = outer.let(x.call("count", x.path(best, x.step("descendant-or-self"))), "size")
+            few = outer.let(found.nodes(outer, x.binary(x.POSITION, "<=", size)), "first-few")
+            place = outer.let(x.call("number", outer.string_from("order-innermost", "innermost", nodes=few)), "place")
+            best = outer.let(x.nth(few, x.equal(x.POSITION, place)), "earliest")
+        return block.when(self._is_on_that_side(Node(best, found.sort), anchor))
 
     def _anywhere(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
         outer = self._hoisted(block, scope, path)
         found = paths.selection(outer, self.frame, scope, path, self.bound, self.atom.target)
-        edge = anchor.first if self.is_before else block.let(nodes.last_inside(anchor.last), "end")
         block, node = found.each(block, self.atom.target)
-        if self.is_before:
-            block = block.when(nodes.precedes(nodes.last_inside(node.node), edge))
-        else:
-            block = block.when(nodes.follows(node.node, edge))
+        block = block.when(self._is_on_that_side(node, anchor))
         return self._meeting(block, node, [each for each in path.conditions if each.regex and each.regex.binds])
 
     def _meeting(self, block: Block, node: Node, conditions: list[ir.AttributeCondition]) -> tuple[Block, Bindings]:
@@ -101,8 +96,8 @@ class Surroundings:
     def _counted(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
         """Numbers the scope's nodes. An edge has a place among them, and a count of the leaves before it."""
         outer = self._hoisted(block, scope, path)
-        inside = outer.let(scope.descendants(), "inside")
-        numbers = outer.table_from("distance-numbers", "numbers", nodes=inside)
+        numbers = outer.table_from("distance-numbers", "numbers", children=scope.children())
+        size = outer.let(x.call("count", children(numbers)), "size")
         leaves = outer.let(x.call("count", children(numbers, "row", x.attribute(x.HERE, "leaf"))), "leaves")
         found = paths.selection(outer, self.frame, scope, path, self.bound, "sought")
         rows, edges = outer.table("edges")
@@ -118,9 +113,9 @@ class Surroundings:
         inside_block, outside = inner.choose(self.sheet.is_in(inner, numbers, identity(edge)))
         inside_block, row = self.sheet.look_up(inside_block, numbers, identity(edge), first_only=True)
         inside_block.element("row", place=field_of(row, "place"), units=_units(row, at_end=not self.is_before))
-        early, late = outside.choose(nodes.precedes(edge, x.nth(inside, 1)))
+        late, early = outside.choose(nodes.ends_before(nodes.last_of(scope), Node(edge, "any")))
         early.element("row", place=0, units=0)
-        late.element("row", place=x.binary(x.call("count", inside), "+", 1), units=leaves)
+        late.element("row", place=x.binary(size, "+", 1), units=leaves)
         place, units = (block.let(number_of(children(own), name), name) for name in ("place", "units"))
 
         is_on_that_side = x.binary(x.attribute(x.HERE, "place"), "<" if self.is_before else ">", place)

@@ -238,9 +238,16 @@ def walk(expr: Expr, *, predicates: bool = True) -> Iterator[Expr]:
         pending.extend(outer + inner if predicates else outer)
 
 
-def variables(expr: Expr) -> list[str]:
+def variables(expr: Expr) -> tuple[str, ...]:
     """The name of each variable, once for each use."""
-    return [each.name for each in walk(expr) if isinstance(each, Var)]
+    if isinstance(expr, Var):
+        return (expr.name,)
+    # Every pass asks this of every expression, and a node never changes.
+    known: tuple[str, ...] | None = vars(expr).get("variables")
+    if known is None:
+        outer, inner = operands(expr)
+        known = vars(expr)["variables"] = tuple(name for each in outer + inner for name in variables(each))
+    return known
 
 
 def substitute(expr: Expr, values: dict[Expr, Expr]) -> Expr:
