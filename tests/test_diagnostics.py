@@ -98,7 +98,7 @@ RULES = [
     (body("submitForm(S, «(a, b)», [], X)"), "the form's name", '""'),
     (body('submitForm(S, "f", [«(q, a, b)»], X)'), "expected `(field, value)`", "2 parts"),
     (body("«getDocument($1, X)»"), "only a rule with no parent", "drop the parent"),
-    (body("subatt(S, .a, href, X), «getDocument(X, Y)»"), "does not come from the page", "make `Y`"),
+    (body("subatt(S, .a, href, X), «getDocument(X, Y)»"), "does not come from the page", "the head's second argument"),
     (body("subatt(S, .a, href, U), «getDocument(U, D)», subelem(D, .p, X), X = U"), "two pages", "end this rule"),
     (body("match(S, a:u, A), subatt(A, href, U), «getDocument(U, X)»"), "labels cannot fetch", "as the parent"),
     (condition("not «match(X, b:y, _)»"), "under `not`", "a rule of its own"),

@@ -89,7 +89,7 @@ def _cut(rule: ir.Rule) -> Iterator[ir.Rule]:
         elif atom is not fetch:
             near.append(atom)
     if rule.target not in there:
-        hint = f"make `{fetch.target}` the head's second argument"
+        hint = "give the page a variable of its own, and make that the head's second argument"
         raise fault(fetch.span, f"`{rule.target}` does not come from the page that this fetches", hint)
     spans_pages = not all(there.issuperset(atom.inputs) for atom in far)
     if spans_pages or (far and rule.range and not fetch.is_start):

@@ -21,7 +21,7 @@ def check_tree(tree: ir.TreeNode) -> None:
         errors.append(Diagnostic(tree.span, f"this pattern has more than {MAX_NODES} nodes", "drop what is not needed"))
     levels = {tree: 1}
     for node in nodes:
-        levels |= {below: levels[node] + 1 for below in _children(node.children)}
+        levels |= dict.fromkeys(_children(node.children), levels[node] + 1)
     if deepest := next((node for node in nodes if levels[node] > MAX_LEVELS), None):
         errors.append(
             Diagnostic(deepest.span, f"this pattern has more than {MAX_LEVELS} levels", "start it lower down")
