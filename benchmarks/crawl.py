@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-import os
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +48,14 @@ class Shop(scrapy.Spider):
     def detail(self, response, record):
         yield {**record, "seller": response.css("p.seller::text").get()}
 """
+# A small process in between, since a child's peak memory starts from its parent's.
+_TIMER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 _SCRAPY_SETTINGS = {
     "CONCURRENT_REQUESTS": _CONCURRENCY,
     "CONCURRENT_REQUESTS_PER_DOMAIN": _CONCURRENCY,
@@ -77,13 +83,9 @@ def main(options: Options) -> None:
 
 
 def _cost(command: list[str], folder: Path) -> _Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return _Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+    timed = subprocess.run([sys.executable, "-c", _TIMER, *command], cwd=folder, stdout=subprocess.PIPE, check=True)
+    seconds, cpu_seconds, peak = map(float, timed.stdout.split())
+    return _Cost(seconds, cpu_seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def _records(file: Path) -> list[str]:
@@ -111,11 +113,11 @@ def _processes(folder: Path) -> None:
     Path(folder, "listing.elog").write_text(_LISTING)
     Path(folder, "saved").mkdir()
     page = pages.listing(100, menu_links=100)
-    for number in range(4000):
+    for number in range(3000):
         Path(folder, "saved", f"{number}.html").write_bytes(page.replace(b"amber", b"n%d" % number))
     costs = {f"-j {n}": _cost([*_RUN, "listing.elog", "saved", f"-j{n}", "-o", f"{n}.jsonl"], folder) for n in (1, 2)}
     assert (folder / "1.jsonl").read_bytes() == (folder / "2.jsonl").read_bytes()
-    _compare(f"4,000 files of {len(page) // 1000} KB", costs)
+    _compare(f"3,000 files of {len(page) // 1000} KB", costs)
 
 
 def _compare(heading: str, costs: dict[str, _Cost]) -> None:

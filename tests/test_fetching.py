@@ -262,8 +262,12 @@ def test_render_runs_scripts_behind_the_guards(bench, internet):
         fetch("/data").then((answer) => answer.text()).then(add);
         fetch("http://lan.test/x", { mode: "no-cors" }).then(() => add("inside"));
         fetch("http://cdn.test/x").then(() => add("across"));
+        new WebSocket("WEB_SOCKET");
     </script>"""
+    bystander = bench.serve({})
+    script = script.replace("WEB_SOCKET", bystander.url.replace("http", "ws"))
     internet.pages |= {"http://shop.test/": script, "http://shop.test/data": "thé"}
     assert bench.names(ITEMS, "http://shop.test/", "--state", "s") == []
     assert bench.names(ITEMS, "http://shop.test/", "--state", "s", "--render", "--timeout", 120) == ["thé"]
     assert "http://lan.test/x" not in internet.paths
+    assert not bystander.requests

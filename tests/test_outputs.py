@@ -57,6 +57,10 @@ def test_streamed_documents_equal_those_of_the_api(bench, page):
     assert bench.run(BOOKS, "--format", "json", stdin=page).stdout == f"{whole}\n"
 
 
+def test_an_empty_result_is_an_empty_element_as_in_the_stylesheet(bench):
+    assert bench.run(BOOKS, stdin="").stdout.endswith("?>\n<result/>\n")
+
+
 @pytest.mark.parametrize("value", [[], {}, 'é"\n', [[], {}, [[1.5]], None], {"a": {"b": [{"c": True}, {}]}, "\t": []}])
 def test_json_is_laid_out_as_the_standard_library_does(value):
     assert _laid_out(value, 0) == json.dumps(value, indent=2, ensure_ascii=False)

@@ -87,7 +87,10 @@ def _responses(file: Path) -> Iterator[tuple[Any, Any]]:
                     break
                 if record.rec_type in ("response", "resource"):
                     yield record, reader
-                end = reader.get_record_offset() + reader.get_record_length()
+                after = reader.get_record_offset() + reader.get_record_length()
+                if getattr(record.raw_stream, "limit", 0):
+                    break
+                end = after
         stream.seek(end)
         if stream.read(100).strip():
             raise EOFError(f"it is cut short or damaged after byte {end:,}")

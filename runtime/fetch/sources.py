@@ -37,6 +37,8 @@ class FetchOptions:
     def __post_init__(self) -> None:
         if not (self.concurrency >= 1 and self.delay >= 0 and self.timeout > 0 and self.retries >= 0):
             raise Error("concurrency and timeout must be above 0, and delay and retries at least 0")
+        if self.proxy and "://" in self.proxy and not is_url(self.proxy):
+            raise Error("the proxy must be an HTTP one, as in http://host:3128")
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,12 @@ class Xml(StreamFormat):
 
     def write(self, pieces: Iterable[bytes], stream: BinaryIO, earlier: Path | None, report: Report) -> None:
         root = self._writer.root
-        stream.write(_reopened(earlier, [root]) if earlier else f"{DECLARATION}<{root}>\n".encode())
+        opening, pieces = f"{DECLARATION}<{root}>\n".encode(), iter(pieces)
+        start = (_reopened(earlier, [root]) if earlier else opening) + next(pieces, b"")
+        if start == opening:
+            stream.write(f"{DECLARATION}<{root}/>\n".encode())
+            return
+        stream.write(start)
         stream.writelines(pieces)
         stream.write(f"</{root}>\n".encode())
 

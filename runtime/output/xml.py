@@ -30,9 +30,13 @@ class XmlWriter:
 
     def document(self, instances: Iterable[raw.Element]) -> Iterator[str]:
         """The lines of a whole document, for the root's instances once they are flattened."""
-        yield f"{DECLARATION}<{self.root}>\n"
-        yield from self.lines(instances, depth=1)
-        yield f"</{self.root}>\n"
+        lines = filter(None, self.lines(instances, depth=1))
+        if first := next(lines, None):
+            yield f"{DECLARATION}<{self.root}>\n{first}"
+            yield from lines
+            yield f"</{self.root}>\n"
+        else:
+            yield f"{DECLARATION}<{self.root}/>\n"
 
     def lines(self, instances: Iterable[raw.Element], depth: int) -> Iterator[str]:
         open_elements = [(iter(instances), depth, "")]
