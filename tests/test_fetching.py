@@ -50,6 +50,12 @@ def test_links_are_sent_as_a_browser_sends_them(bench):
     assert site.requests[-1].headers["Referer"] == f"{site.url}/"
 
 
+def test_a_query_is_sent_in_the_pages_encoding_and_a_path_in_utf_8(bench):
+    site = bench.serve({"/": f"<meta charset=gbk>{listing('a', then=['/茶?q=茶'])}".encode("gbk"), "/%E8%8C%B6": ""})
+    bench.run(CHAIN, site.url)
+    assert site.paths[1] == "/%E8%8C%B6?q=%B2%E8"
+
+
 def test_cookies_are_kept_even_through_a_redirect_to_the_same_page(bench):
     def home(request):
         return (

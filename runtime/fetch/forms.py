@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import re
 from dataclasses import replace
@@ -13,6 +12,7 @@ from turbohtml import Element
 
 from elog2xslt.compiler import ir
 from elog2xslt.runtime import pages, urls
+from elog2xslt.runtime.fetch.charsets import sending_charset
 from elog2xslt.runtime.fetch.sources import Document, Request, Source, Unreadable, linked
 
 _CONTROLS = "input, select, textarea, button"
@@ -37,7 +37,7 @@ def submission(page: Document, wanted: ir.FormSubmission, limits: pages.Limits) 
     action, method, enctype = setting("action"), setting("method").lower(), setting("enctype").lower()
     if action and (base := tree.select_one("base[href]")) is not None:
         action = urls.resolve(action, urls.resolve(base.attr("href") or "", page.url))
-    charset, codec = _charset(form, _page_encoding(page))
+    charset, codec = sending_charset(page, (form.attr("accept-charset") or "").replace(",", " ").split())
     pairs = _filled(_entries(controls, button, charset), wanted.fields)
     if method != "post":
         return linked(page, f"{re.split('[?#]', action)[0]}?{_url_encoded(pairs, codec)}")
@@ -117,27 +117,6 @@ def _filled(pairs: _Pairs, fields: tuple[tuple[str, str], ...]) -> _Pairs:
         filled += unplaced.pop(pair[0], []) if pair[0] in names else [pair]
     filled += [pair for rest in unplaced.values() for pair in rest]
     return [(name, re.sub(r"\r\n?|\n", "\r\n", value)) for name, value in filled]
-
-
-def _page_encoding(page: Document) -> str:
-    """An ASCII page that declares nothing is UTF-8, which the parser says only on meeting a letter beyond ASCII."""
-    content = page.content + "é".encode() * page.content.isascii()
-    return pages.parse(content, encoding=page.encoding, limits=pages.Limits(len(content), len(content))).encoding or ""
-
-
-def _charset(form: Element, page_encoding: str) -> tuple[str, str]:
-    """The encoding's name, and Python's codec for it."""
-    for label in [*(form.attr("accept-charset") or "").replace(",", " ").split(), page_encoding]:
-        try:
-            name = turbohtml.parse(b"", encoding=label).encoding or "UTF-8"
-            wider = {"shift_jis": "cp932", "euc-kr": "cp949", "windows-874": "cp874", "iso-8859-8-i": "iso-8859-8"}
-            codec = codecs.lookup(wider.get(name.lower(), name.removeprefix("x-"))).name
-        except (LookupError, ValueError):
-            continue
-        if not codec.startswith("utf"):
-            return name, codec
-        break
-    return "UTF-8", "utf-8"
 
 
 def _url_encoded(pairs: _Pairs, codec: str) -> str:

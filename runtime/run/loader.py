@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from elog2xslt.backends import raw
+from elog2xslt.runtime.fetch.charsets import sending_charset, with_query_in
 from elog2xslt.runtime.fetch.fetcher import Fetcher, Pending
 from elog2xslt.runtime.fetch.sources import Document, Request, Source, linked, scheme_of
 from elog2xslt.runtime.output.splicing import Link
@@ -72,7 +73,8 @@ class Loader:
             findings, page = Findings(), slot.page
             try:
                 tree = self._job.splicer.flattened(slot.extracting(findings))
-                targets = [self._target(page, element, findings) for element in tree.iter(raw.LINK)]
+                codec = cache(lambda: sending_charset(page)[1])
+                targets = [self._target(page, element, codec, findings) for element in tree.iter(raw.LINK)]
                 slot.loaded = Loaded(page.key, address_of(page), tree, targets, findings)
             except PageError as error:
                 slot.failure = str(error)
@@ -103,7 +105,7 @@ class Loader:
             slot.failure = str(error)
         slot.fetching = None
 
-    def _target(self, page: Document, link: raw.Element, findings: Findings) -> Target | None:
+    def _target(self, page: Document, link: raw.Element, codec: Callable[[], str], findings: Findings) -> Target | None:
         entry, url = link.get(raw.ENTRY) or "", link.get(raw.URL)
         if url is None:
             from elog2xslt.runtime.fetch.forms import submission
@@ -114,4 +116,6 @@ class Loader:
             remedy = 'keep them out with a condition such as `not matches(X, "^(javascript|mailto|tel):")`'
             findings.report.add("{count} link(s) lead to no page, first {example}", remedy, repr(url[:60]))
             return None
+        if page.url and not url.partition("?")[2].isascii():
+            url = with_query_in(codec(), url)
         return Target(linked(page, url), entry, 1)
