@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-_FEWEST_ROUNDS = 3
-
 
 @dataclass(frozen=True)
 class Options:
@@ -21,17 +19,17 @@ class Options:
     seconds: float = 1.5
 
 
-def best_times(runs: Mapping[str, Callable[[], object]], seconds: float) -> dict[str, float]:
-    """Each one's least CPU time. They take turns, so that a change in the machine's load meets them all."""
+def best_times(runs: Mapping[str, Callable[[], object]], seconds: float, rounds: int = 3) -> dict[str, float]:
+    """Each one's least CPU time in at least `rounds` runs. They take turns, so that a change in load meets them all."""
     best = dict.fromkeys(runs, float("inf"))
-    rounds, deadline = 0, time.process_time() + seconds
+    deadline = time.process_time() + seconds
     gc.collect()
-    while rounds < _FEWEST_ROUNDS or time.process_time() < deadline:
+    while rounds > 0 or time.process_time() < deadline:
         for name, run in runs.items():
             start = time.process_time()
             run()
             best[name] = min(best[name], time.process_time() - start)
-        rounds += 1
+        rounds -= 1
     return best
 
 

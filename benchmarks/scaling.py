@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from lxml import etree
+
+import elog2xslt
 from benchmarks import pages
 from benchmarks.measure import Options, best_times, milliseconds, table
-from benchmarks.peers import AUCTION, PRODUCTS, extractor
-from elog2xslt.runtime.engines import ENGINES
+from benchmarks.peers import PRODUCTS, extractor
+from elog2xslt.runtime.pages import parse, to_lxml
 
 ROWS = 1000
+_ENGINES = ("libxslt", "turbohtml")
 
 
 def _table(rows: int) -> bytes:
@@ -44,6 +48,11 @@ SHAPES = (
     Shape("Listing", pages.listing, PRODUCTS.wrapper()),
     Shape("`before` at 0, 0", _terms, _item("subelem(S, .*.dd, X), before(S, X, .dt, 0, 0)")),
     Shape("`after` at 0, 0", _terms, _item("subelem(S, .*.dt, X), after(S, X, .dd, 0, 0)")),
+    Shape(
+        "Label and value",
+        _terms,
+        _item('subelem(S, .*.dd, X), before(S, X, (.dt, [(elementtext, "t", substr)]), 0, 0)'),
+    ),
     Shape("`before` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), before(S, X, .h2, 0, 100)")),
     Shape("`after` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), after(S, X, .h3, 0, 100)")),
     Shape("`notbefore`, none found", _between_landmarks, _item("subelem(S, .*.p, X), notbefore(S, X, .h3, 100)")),
@@ -59,13 +68,12 @@ SHAPES = (
     Shape("`h2 ~ p`", _between_landmarks, _item('subelem(S, css("h2 ~ p"), X)')),
     Shape("Two rules, minimised", _terms, _item("subelem(S, .*.dt, X)") + "\n" + _item("subelem(S, .*.dd, X)")),
     Shape("Virtual root, far landmark", _between_landmarks, _item('match(S, div { h2 ~ "Sport"  ^p { b:n } }, X)')),
-    Shape("Auction", pages.auction, AUCTION),
 )
 
 
 def main(options: Options) -> None:
-    headings = [f"`{engine}`: {ROWS:,} rows | × for {10 * ROWS:,}" for engine in ENGINES]
-    table(["Construct", *" | ".join(headings).split(" | ")], _rows(options))
+    print(f"Each cell is the time for {ROWS:,} rows, and what {10 * ROWS:,} cost as a multiple of it.\n")
+    table(["Construct", *(f"`{engine}`" for engine in _ENGINES), "Portable stylesheet"], _rows(options))
 
 
 def _rows(options: Options) -> Iterator[list[str]]:
@@ -73,15 +81,22 @@ def _rows(options: Options) -> Iterator[list[str]]:
         if options.only in shape.name:
             small, large = shape.page(ROWS), shape.page(10 * ROWS)
             cells = []
-            for extract in checked_extractors(shape, ROWS):
-                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, 0)
-                cells += [milliseconds(times["small"]), f"{times['large'] / times['small']:.1f}"]
+            for extract in checked_extractors(shape, ROWS // 10):
+                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, 0, rounds=2)
+                cells.append(f"{milliseconds(times['small'])}, ×{times['large'] / times['small']:.1f}")
             yield [shape.name, *cells]
 
 
 def checked_extractors(shape: Shape, rows: int) -> list[Callable[[bytes], object]]:
-    extractors = [extractor(shape.rules, engine) for engine in ENGINES]
-    first, *others = (extract(shape.page(rows)) for extract in extractors)
-    if len(first["item"]) < rows // 2 or any(records != first for records in others):
+    page = shape.page(rows)
+    extractors = [extractor(shape.rules, engine) for engine in _ENGINES]
+    expected = extractor(shape.rules, "python")(page)
+    stylesheet = etree.XSLT(etree.fromstring(elog2xslt.loads(shape.rules, "python").to_xslt().encode()))
+
+    def portable(content: bytes) -> etree._ElementTree:
+        return stylesheet(to_lxml(parse(content), odd_names=False))
+
+    counts = {len(expected["item"]), len(portable(page).findall("item"))}
+    if len(counts) > 1 or min(counts) < rows // 2 or any(extract(page) != expected for extract in extractors):
         raise SystemExit(f"{shape.name}: the engines give different records, or too few")
-    return extractors
+    return [*extractors, portable]

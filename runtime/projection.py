@@ -19,7 +19,7 @@ def kept_selector(program: ir.Program) -> str | None:
         roots = for_css(found.roots, "document").below
     except Unsupported:
         return None
-    return f"{roots},table:has(:is({roots}))" if found.whole_tables else roots
+    return f"{roots},table:has(> :is({roots}), > * > :is({roots}))" if found.whole_tables else roots
 
 
 def projected(document: turbohtml.Document, selector: str) -> turbohtml.Document:

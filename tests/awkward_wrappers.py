@@ -49,7 +49,7 @@ TREES = [
     "table { tr:m tr:n }",
     "table { thead tr:m }",
 ]
-DISTANCES = ["0, 0", "0, 100", "0, 50", "30, 100"]
+DISTANCES = ["0, 0", "0, 0", "0, 100", "0, 50", "30, 100"]
 PSEUDO_CLASSES = [":first-child", ":last-child", ":nth-child(2n+1)", ":nth-last-child(-n+2)", ":root", ":link"]
 
 
@@ -231,7 +231,8 @@ def context_wrapper(random):
     anchor, found = random.choice(["XY", "XY", "YX"])
     negation = "not " * (found == "Y" and random.random() < 0.3)
     predicate = random.choice(["before", "after"])
-    side = f"{predicate}(S, {anchor}, {_often_found(random)}, {random.choice(DISTANCES)}, {found})"
+    sought = random.choice(["{}", "{}", "({}, [(class, a, substr)])", "({}, [(elementtext, a, substr)])"])
+    side = f"{predicate}(S, {anchor}, {sought.format(_often_found(random))}, {random.choice(DISTANCES)}, {found})"
     source = f"{random.choice(['subelem', 'subelem', 'subgroup'])}(S, {_often_found(random)}, {anchor})"
     return _under_many_scopes(random, [f"q(S, X) <- p(_, S), {source}, {negation}{side}."])
 

@@ -89,8 +89,9 @@ class Body:
                 return [self._substrings(block, atom, texts.as_string(block, self.frame, bound[atom.source]))]
             case ir.Context():
                 is_inside = plans.is_inside(self.program, self.rule, atom.anchor, atom.source)
-                around = Surroundings(self.frame, atom, bound)
-                return [Way(*around.each(block, anchor_is_inside=is_inside, binds=bool(self.read & {*atom.outputs})))]
+                is_below = plans.is_inside(self.program, self.rule, atom.anchor, atom.source, strictly=True)
+                around, binds = Surroundings(self.frame, atom, bound), bool(self.read & {*atom.outputs})
+                return [Way(*around.each(block, anchor_is_inside=is_inside, anchor_is_below=is_below, binds=binds))]
         assert isinstance(atom, ir.Extraction)
         block, value = self._extract(block, atom, bound[atom.source], bound)
         return [Way(block, {atom.target: value})]

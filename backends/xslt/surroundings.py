@@ -26,7 +26,9 @@ class Surroundings:
         self.is_before = atom.side == "before"
         self.is_anywhere = atom.low <= 0 and atom.high >= 100 and not atom.distance
 
-    def each(self, block: Block, *, anchor_is_inside: bool, binds: bool) -> tuple[Block, Bindings]:
+    def each(
+        self, block: Block, *, anchor_is_inside: bool, anchor_is_below: bool, binds: bool
+    ) -> tuple[Block, Bindings]:
         """A block that is reached for each Y. Where nothing that the atom `binds` is read, once may do."""
         atom = self.atom
         if isinstance(atom.sought, ir.BoundRegex):
@@ -42,8 +44,10 @@ class Surroundings:
                 return self._anywhere(block, scope, anchor, path)
             return self._some(block, scope, anchor, path), {}
         if atom.low == atom.high == 0 and anchor_is_inside and not atom.distance:
+            if path.conditions and path.descends and not (binds or path.inputs):
+                return self._adjacent_to_some(block, scope, anchor, path), {}
             return self._adjacent(block, scope, anchor, path)
-        return self._counted(block, scope, anchor, path)
+        return self._counted(block, scope, anchor, path, anchor_is_below=anchor_is_below)
 
     def _hoisted(self, block: Block, scope: Tree, path: ir.ElementPath) -> Block:
         return block.hoisted(*paths.needs_of(self.frame, scope, path, self.bound))
@@ -93,7 +97,20 @@ class Surroundings:
             block = block.when(self.sheet.is_in(block, table, identity(node)))
         return self._meeting(block, Node(node, routes.sort_of(path.route)), list(path.conditions))
 
-    def _counted(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
+    def _adjacent_to_some(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> Block:
+        """Few nodes meet a path's conditions, so the walks start from those, and each anchor is looked up."""
+        outer = self._hoisted(block, scope, path)
+        found = paths.selection(outer, self.frame, scope, path, self.bound, "sought")
+        rows, table = outer.table("beside")
+        rows, node = found.each(rows, "node")
+        template, limit = ("adjacent-after", scope.last) if self.is_before else ("adjacent-before", scope.first)
+        rows, near = rows.each_row(children(rows.table_from(template, "adjacent", node=node.node, limit=limit)), "id")
+        rows.element("row", k=x.call("string", near))
+        return block.when(self.sheet.is_in(block, table, identity(anchor.first if self.is_before else anchor.last)))
+
+    def _counted(
+        self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath, *, anchor_is_below: bool
+    ) -> tuple[Block, Bindings]:
         """Numbers the scope's nodes. An edge has a place among them, and a count of the leaves before it."""
         outer = self._hoisted(block, scope, path)
         numbers = outer.table_from("distance-numbers", "numbers", children=scope.children())
@@ -109,14 +126,19 @@ class Surroundings:
         )
 
         edge = block.let(_edge(anchor, at_end=not self.is_before), "edge")
-        inner, own = block.table("own")
-        inside_block, outside = inner.choose(self.sheet.is_in(inner, numbers, identity(edge)))
-        inside_block, row = self.sheet.look_up(inside_block, numbers, identity(edge), first_only=True)
-        inside_block.element("row", place=field_of(row, "place"), units=_units(row, at_end=not self.is_before))
-        late, early = outside.choose(nodes.ends_before(nodes.last_of(scope), Node(edge, "any")))
-        early.element("row", place=0, units=0)
-        late.element("row", place=x.binary(size, "+", 1), units=leaves)
-        place, units = (block.let(number_of(children(own), name), name) for name in ("place", "units"))
+        if anchor_is_below:
+            block, row = self.sheet.look_up(block, numbers, identity(edge), first_only=True)
+            place = block.let(number_of(row, "place"), "place")
+            units = block.let(_units(row, at_end=not self.is_before), "units")
+        else:
+            inner, own = block.table("own")
+            inside_block, outside = inner.choose(self.sheet.is_in(inner, numbers, identity(edge)))
+            inside_block, row = self.sheet.look_up(inside_block, numbers, identity(edge), first_only=True)
+            inside_block.element("row", place=field_of(row, "place"), units=_units(row, at_end=not self.is_before))
+            late, early = outside.choose(nodes.ends_before(nodes.last_of(scope), Node(edge, "any")))
+            early.element("row", place=0, units=0)
+            late.element("row", place=x.binary(size, "+", 1), units=leaves)
+            place, units = (block.let(number_of(children(own), name), name) for name in ("place", "units"))
 
         is_on_that_side = x.binary(x.attribute(x.HERE, "place"), "<" if self.is_before else ">", place)
         block, near, distance = self._within(block, edges, is_on_that_side, units, leaves)

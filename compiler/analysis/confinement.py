@@ -22,7 +22,7 @@ class Confinement:
     roots: tuple[ir.Selector, ...]
     """They use only tags, attribute tests and the descendant combinator."""
     whole_tables: bool
-    """The nearest table around each root is needed too."""
+    """Where a root is a row or a row group, all of its table is needed."""
 
 
 class _Level(IntEnum):
