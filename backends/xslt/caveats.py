@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from elog2xslt.backends.xpath import portability
-from elog2xslt.backends.xslt import limits, tree
+from elog2xslt.backends.xslt import jdk_faults, limits, tree
 from elog2xslt.backends.xslt.tree import Instruction
 from elog2xslt.backends.xslt.writing import XSL
 from elog2xslt.compiler import ir
@@ -75,6 +75,9 @@ def _own_xpaths(program: ir.Program) -> _Found:
                 who = ".NET and the JDK count" if portability.translates_wide_characters(expr) else ".NET counts"
                 message = f"in this XPath, {who} a character beyond U+FFFF, such as an emoji, as two"
                 yield atom.span, message, "subtext() and matches() count alike on every processor"
+            if step := jdk_faults.unmended_step(expr):
+                message = f"the JDK may fail on this XPath or select wrongly: it misreads {step.axis}:: in this place"
+                yield atom.span, message, "make that step an xpath() of its own, from a variable"
             if name := portability.number_read_as_string(expr):
                 message = f"Saxon, the JDK and .NET may spell the number that {name}() is given otherwise than libxslt"
                 yield atom.span, message, "it matters only for fractions, and from a million up"

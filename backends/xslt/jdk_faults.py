@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Set
 from dataclasses import replace
 from functools import partial, reduce
 
+from lxml import etree
+
 from elog2xslt.backends.xslt import tree
 from elog2xslt.backends.xslt.tree import KEYED, Instruction
+from elog2xslt.backends.xslt.writing import XSL, xsl
 from elog2xslt.compiler.xpath import tree as x
 
 _DOWNWARD = ("child", "descendant", "attribute")
 _BACKWARD = ("ancestor", "ancestor-or-self", "preceding", "preceding-sibling")
+_FILTERED = re.compile(r"\$([\w.-]+)\[")
+_LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 
 
 def avoid(top: list[Instruction]) -> None:
@@ -28,6 +34,23 @@ def avoid(top: list[Instruction]) -> None:
             instruction.rewrite(partial(safe, sets=sets))
             if instruction.kind in ("if", "when") and instruction.select:
                 instruction.select = _as_test(instruction.select)
+
+
+def mend_variables(stylesheet: etree._Element) -> None:
+    """For a whole portable stylesheet, the library's templates included."""
+    for template in stylesheet.iterchildren(f"{{{XSL}}}template"):
+        for number, parameter in enumerate(list(template.iter(f"{{{XSL}}}with-param")), 1):
+            select = parameter.get("select", "")
+            if "|" in _LITERAL.sub("", select):
+                # It misreads a union that is passed on, unless a variable holds it.
+                next(parameter.iterancestors()).addprevious(xsl("variable", name=f"union.{number}", select=select))
+                parameter.set("select", f"$union.{number}")
+        texts = (str(text) for element in template.iter("*") for text in element.values())
+        filtered = set(_FILTERED.findall(" ".join(texts)))
+        for variable in template.iter(f"{{{XSL}}}variable"):
+            if variable.get("select") == "." and variable.get("name") in filtered:
+                # To it `.` is a node and not a set, and takes no predicate.
+                variable.set("select", ". | .")
 
 
 def _has_locals(variable: Instruction) -> bool:
@@ -60,6 +83,19 @@ def safe(expr: x.Expr, sets: Set[str] = frozenset(), *, is_test: bool = False) -
         case x.Path():
             return _path(expr, sets, is_test)
     return expr
+
+
+def unmended_step(expr: x.Expr) -> x.Step | None:
+    """In a wrapper's own XPath, a step for which no safe form is known."""
+    for path in (each for each in x.walk(expr) if isinstance(each, x.Path)):
+        for number, step in enumerate(path.steps):
+            is_first = number == 0 and path.start == x.HERE
+            counts_nodes = step.test == "node()" and any(map(x.is_number, step.predicates))
+            if not is_first and (
+                step.axis in ("following", "preceding") or (step.axis.startswith("descendant") and counts_nodes)
+            ):
+                return step
+    return None
 
 
 def _is_number(predicate: x.Expr) -> bool:

@@ -130,7 +130,8 @@ _FIXED = (PAGE.name, URL.name, ENTRY.name, KEYED.name, "base")
 
 
 def local_names() -> Names:
-    return Names(_FIXED)
+    # The JDK takes these for operators even after a `$`.
+    return Names((*_FIXED, "and", "div", "mod", "or"))
 
 
 def _covers(outer: Span, inner: Span) -> bool:

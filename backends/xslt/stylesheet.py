@@ -59,6 +59,7 @@ def portable_stylesheet(
         {"method": "xml", "indent": "yes"} if emit == "xml" else {"method": "text", "media-type": "application/json"}
     )
     root = _assembled(sheet, top, writing.xsl("output", **method, encoding="UTF-8"))
+    jdk_faults.mend_variables(root)
     heading = f"Compiled by elog2xslt {version()}. The parameter `url` is the page's address."
     return Portable(writing.as_text(root, heading), caveats.warnings(program, top, root))
 

@@ -21,7 +21,7 @@ def _xml_lines(output):
     root = etree.fromstring(output, etree.XMLParser(huge_tree=True))
     for event, element in etree.iterwalk(root, ("start", "end")):
         text = element.text or ""
-        if len(element):
+        if len(element) or element is root:
             text = "".join([text, *(child.tail or "" for child in element)]).strip()
         yield f"<{element.tag} {sorted(element.items())}> {text!r}" if event == "start" else f"</{element.tag}>"
 

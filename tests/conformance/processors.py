@@ -99,6 +99,7 @@ def _java(*jars):
     classes = _built(RUNNERS / "Batch.java", lambda files, out: _call("javac", "-d", out, *files))
     return [
         "java",
+        "-Xmx300m",
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
         "-cp",

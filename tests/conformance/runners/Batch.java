@@ -28,7 +28,7 @@ class Batch {
                 Transformer transformer = templates.newTransformer();
                 transformer.setParameter("url", job[2]);
                 transformer.transform(new StreamSource(new File(job[1])), new StreamResult(output));
-            } catch (Exception | StackOverflowError | LinkageError error) {
+            } catch (Exception | VirtualMachineError | LinkageError error) {
                 Files.writeString(Path.of(job[3] + ".error"), error.toString());
             }
         }
