@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from autoscraper import AutoScraper
 
@@ -106,6 +107,7 @@ def main(options: Options) -> None:
     columns = (
         f"{tool}: {what}" for tool in ("elog2xslt", "autoscraper") for what in ("right", "wrong", "values", "CPU")
     )
-    with warnings.catch_warnings():
+    # Beautiful Soup walks the stack for each of autoscraper's deprecated calls, which would be most of its time.
+    with warnings.catch_warnings(), patch("inspect.stack", lambda **_: []):
         warnings.simplefilter("ignore")
         table(["Page", "Records", "Fields", *columns], _rows(options))

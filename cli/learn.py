@@ -4,7 +4,8 @@ import os
 
 import click
 
-from elog2xslt.cli.common import limit_options, output_option, read_page, write_output
+from elog2xslt.cli.common import limit_options, output_option, write_output
+from elog2xslt.cli.explain import load_page
 from elog2xslt.compiler.diagnostics import Error
 
 
@@ -16,7 +17,7 @@ from elog2xslt.compiler.diagnostics import Error
 def command(files: tuple[str, ...], examples: str, output: str | None, max_page_size: int, max_nesting: int) -> None:
     """Write a wrapper from example records.
 
-    Two records are usually enough. Values are as the saved page has them: an element's text, part of a text, or an
+    PAGE is a file or a URL. Two records are usually enough. Values are as the saved page has them: an element's text, part of a text, or an
     attribute such as a link.
     """
     from elog2xslt.builder.learning.examples import read_examples
@@ -29,8 +30,9 @@ def command(files: tuple[str, ...], examples: str, output: str | None, max_page_
     given = read_examples(examples)
     trees = []
     for file in files:
+        page = load_page(file, "", pages.Limits(max_page_size, max_nesting))
         try:
-            document = pages.parse(read_page(file, max_page_size), limits=pages.Limits(max_page_size, max_nesting))
+            document = pages.parse(page.content, encoding=page.encoding, limits=page.limits)
         except pages.PageError as error:
             raise Error(f"{file}: {error}") from None
         trees.append(pages.to_lxml(document, odd_names=False))

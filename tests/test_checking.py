@@ -133,7 +133,8 @@ def test_the_diff_applies_and_keeps_comments_when_the_content_moved_on_too(wrapp
 def test_a_container_and_a_list_are_repaired():
     wrapper = (
         'box(S, X) <- page(_, S), subelem(S, css("#box"), X).\nthing(S, X) <- box(_, S), subelem(S, .div, X).\n'
-        'name(S, X) <- thing(_, S), subelem(S, .h3, X).\ncost(S, X) <- page(_, S), subelem(S, css(".price"), X).\n@hide box.\n'
+        "name(S, X) <- thing(_, S), subelem(S, .h3, X).\n"
+        'cost(S, X) <- page(_, S), subelem(S, css(".price"), X).\n@hide box.\n'
     )
     approve(wrapper, page(f'<section id="box">{each(CARD)}</section>'))
     result = changed(page(f'<section id="range">{each(CARD)}</section>').replace('"price"', '"now"'), "--repair")

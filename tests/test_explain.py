@@ -11,7 +11,8 @@ from elog2xslt.runtime.explaining.report import explanation
 from elog2xslt.runtime.explaining.trace import Trace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-PAGE = """<ul id="teas"><li class="tea"><a href="/1">Assam</a> <b>4.50</b><li class="tea"><a href="/2">Sencha</a> <b>9</b>
+PAGE = """<ul id="teas"><li class="tea"><a href="/1">Assam</a> <b>4.50</b>
+<li class="tea"><a href="/2">Sencha</a> <b>9</b>
 <li class="tea"><i>soon</i><a>Oolong</a></ul><table><tr><th>Town<th>Rain<tr><td>Oslo<td>9</table>"""
 TEA = 'tea(S, X) <- page(_, S), subelem(S, css("li"), X).\n'
 

@@ -154,7 +154,8 @@ def folder(tmp_path, monkeypatch):
     [
         (
             "e.json",
-            b'\xef\xbb\xbf[{"name": "Amber Kettle", "price": "12.50"},\r\n{"name": "Dutch Oven, 5 l", "price": "30.00"}]',
+            b'\xef\xbb\xbf[{"name": "Amber Kettle", "price": "12.50"},\r\n'
+            b'{"name": "Dutch Oven, 5 l", "price": "30.00"}]',
         ),
         ("e.jsonl", b'{"name": "Amber Kettle", "price": "12.50"}\n\n{"name": "Dutch Oven, 5 l", "price": "30.00"}\n'),
         (

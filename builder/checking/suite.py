@@ -107,7 +107,7 @@ class Runner:
 
     def _written(self, root: raw.Element, entry: str) -> dict[str, Any]:
         """A linked page's patterns belong to the record that holds the link, so they take that record's shape."""
-        tags = {element.tag for element in root.iter()}
+        tags = {raw.tag(each) for each in self.program.patterns.values() if any(True for _ in root.iter(raw.tag(each)))}
 
         def known(shape: Shape) -> int:
             patterns = (self.program.patterns[name] for field in shape.fields.values() for name in field.shape.patterns)

@@ -22,6 +22,7 @@ Wanted = Mapping[Tree, Sequence[str]]
 _MOST_RECORDS = 80
 _MOST_OCCURRENCES = 7
 _MOST_CUT_ROUTES = 5
+_MOST_SELECTED = 30
 _MOST_EXAMPLES_FOR_LIKENESS = 8
 _CONTRIVED = 6.0
 _REACH = 6
@@ -136,7 +137,8 @@ class FieldLearner:
             own_cost = occurrence.cost - 0.8 * len(set(occurrence.reading.omit) & set(self.omit))
             for route in routes(self.sample, record, occurrence.node, repeats=False):
                 rule = FieldRule(route, reading, cost=route.cost + own_cost + self._aptness(route, reading, values[0]))
-                if self._holders(rule, whole=not occurrence.span):
+                is_crowd = not self.is_list and len(route.select(self.sample, record)) > _MOST_SELECTED
+                if not (is_crowd and len(self.records) > 2) and self._holders(rule, whole=not occurrence.span):
                     selection = (node for each in self.records for node in route.select(self.sample, each))
                     key = (reading, occurrence.span, *selection)
                     if rule.cost < seen.get(key, 1e9):

@@ -21,6 +21,7 @@ _SPACES = re.compile(f"[{WHITE_SPACE}]+")
 _ADDRESSES = ("href", "src", "data-src", "action", "poster")
 _USUAL = (*_ADDRESSES, "title", "alt", "content", "datetime")
 _MOST_LEAVES = 12
+_MOST_INNER = 300
 _LOOK_ALIKES = str.maketrans("‘’“”–—−\u202f\u2009", "''\"\"---  ")
 
 
@@ -131,9 +132,14 @@ class Finder:
 
     def _omissions(self, node: Node, value: str) -> list[tuple[str, ...]]:
         """The kinds of element without which the node's text is the value, where none of its children is the value."""
-        if any(self.sample.text(child) == value for child in node.children if child.is_element):
+        text, characters = self.sample.text(node), iter(self.sample.text(node))
+        if not all(character in characters for character in value):
             return []
-        inner = [each for each in self.sample.page.below(node) if each.is_element and self.sample.text(each)]
+        if any(self.sample.text(child) in (value, text) for child in node.children if child.is_element):
+            return []
+        inner = [
+            each for each in self.sample.page.below(node)[:_MOST_INNER] if each.is_element and self.sample.text(each)
+        ]
         kinds = list(dict.fromkeys(_kind(each) for each in inner))[:10]
         for count in (1, 2):
             if found := [omit for omit in combinations(kinds, count) if self.sample.text(node, omit) == value]:

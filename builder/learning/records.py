@@ -10,7 +10,7 @@ from statistics import fmean
 from elog2xslt.builder.learning.fields import FieldLearner, FieldRule
 from elog2xslt.builder.learning.layouts import Example, Layout, layouts
 from elog2xslt.builder.learning.occurrences import Finder
-from elog2xslt.builder.synthesis.filters import Filter, filters, group_filters, spread
+from elog2xslt.builder.synthesis.filters import RECORD_WORTH, Filter, filters, group_filters, spread
 from elog2xslt.builder.synthesis.likeness import TextLikeness
 from elog2xslt.builder.synthesis.sample import holds
 from elog2xslt.runtime.evaluator.nodes import Node, Tree
@@ -46,13 +46,17 @@ class Planner:
             options.sort(key=lambda option: (bool(option[0].outside), -self._promise(*option)))
             solved: list[Plan] = []
             for layout, record in options:
-                is_beaten = any(self._worth(plan) >= 0.9 * len(record.targets) for plan in solved)
+                is_beaten = any(self._beats(plan, len(record.targets)) for plan in solved)
                 peers = sum(bool(plan.layout.outside) == bool(layout.outside) for plan in solved)
                 if not is_beaten and peers < _MOST_SOLVED and (plan := self._solve(layout, record)):
-                    solved.append(plan)
+                    solved.append(self._without_strays(plan))
             if solved:
-                return self._without_strays(self._with_shared_omissions(max(solved, key=self._merit)))
+                return self._with_shared_omissions(max(solved, key=self._merit))
         return None
+
+    def _beats(self, plan: Plan, count: int) -> bool:
+        """Whether a layout with this many records is not worth solving."""
+        return self._worth(plan) >= (0.9 if count == len(plan.record.targets) else 1.1) * count
 
     @staticmethod
     def _promise(layout: Layout, record: Filter) -> float:
@@ -116,7 +120,8 @@ class Planner:
             sources = {found.node for tree in judged for found in plan.fields[name].values(self.sample, tree)}
             is_shared = len(sources) <= 0.7 * len(judged)
             trust = min(trust, 0.7 if is_shared else 0.3)
-        return self._worth(plan) * trust - 0.1 * costs
+        worth, alike = self._worth(plan), (plan.record.score + plan.record.cost) / RECORD_WORTH
+        return (0.3 * worth + 0.7 * min(worth, alike)) * trust - 0.1 * costs
 
     def _with_shared_omissions(self, plan: Plan) -> Plan:
         """Footnote marks that one field leaves out are not wanted in the others either."""

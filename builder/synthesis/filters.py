@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -9,7 +10,7 @@ from typing import TypeVar
 from elog2xslt.builder.synthesis import marks
 from elog2xslt.builder.synthesis.likeness import FieldLikeness, Placed, RecordLikeness
 from elog2xslt.builder.synthesis.routes import Route, routes
-from elog2xslt.builder.synthesis.sample import Sample, groups, holds
+from elog2xslt.builder.synthesis.sample import Sample, groups, holds, within
 from elog2xslt.runtime.evaluator.nodes import Node, Tree
 
 _Item = TypeVar("_Item")
@@ -108,7 +109,10 @@ class _Search:
         scope, first = self.examples[0]
         candidates = routes(self.sample, scope, first, self._rivals(likeness), repeats=repeats or bool(self.negatives))
         by_selection: dict[tuple[Tree, ...], tuple[float, Route, int]] = {}
-        for route in [*candidates, *self._unions(candidates)]:
+        most, bar = RECORD_WORTH * self._all_alike(likeness) if repeats else FIELD_WORTH, -math.inf
+        for route in sorted([*candidates, *self._unions(candidates)], key=lambda route: route.cost):
+            if most - route.cost <= bar:
+                break
             if plain and route.path is None:
                 continue
             for place in self._places(route, plain):
@@ -124,7 +128,18 @@ class _Search:
                     each = (likeness(tree, nodes[0].first) - 0.6 * (len(nodes) > 1) for tree, nodes in found if nodes)
                     gain = FIELD_WORTH * sum(each) / len(found)
                 by_selection[key] = gain - cost, route, place
+                if len(by_selection) >= limit:
+                    bar = sorted(found[0] for found in by_selection.values())[-limit]
         return sorted(by_selection.values(), key=lambda found: -found[0])[:limit]
+
+    def _all_alike(self, likeness: RecordLikeness | FieldLikeness) -> float:
+        """What a route would gain that took just the like nodes. No dearer route is tried once one comes that near."""
+        names = {node.name for _, node in self.examples}
+        nodes = [node for node in self.sample.page.nodes if node.name in names and (node.is_element or node.is_leaf)]
+        return max(
+            len(self.examples),
+            sum(max(0, likeness(tree, node)) for tree in self.judged for node in within(nodes, tree)),
+        )
 
     def _rivals(self, likeness: RecordLikeness | FieldLikeness) -> list[Node]:
         """Nodes to be told apart from the examples: the negatives, and siblings that look unlike them."""

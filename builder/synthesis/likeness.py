@@ -76,6 +76,10 @@ class RecordLikeness:
         self.has_text = all(map(_has_text, self.nodes))
         self.is_distinct = bool(self.roles) or sum("." in part for part in self.core) >= 2
         """It would be known anywhere by its own markup."""
+        parents = [(scope, node.parent) for scope, node in examples if node.parent and node.parent is not scope]
+        is_part = len({parent for _, parent in parents}) == len(examples) > 1 and examples[0][1].name in ("td", "th")
+        self.rows: RecordLikeness | None = RecordLikeness(sample, parents, ()) if is_part else None
+        """Cells say little for themselves, so their rows must be alike too."""
         self._known: dict[Placed, float] = {}
         self._alike: dict[tuple[Node, Node], bool] = {}
 
@@ -86,6 +90,8 @@ class RecordLikeness:
 
     def _judge(self, scope: Tree, node: Node) -> float:
         if (self.has_text and not _has_text(node)) or not self.is_in_place(scope, node):
+            return -1
+        if self.rows and node.parent and self.rows(scope, node.parent) < 0:
             return -1
         if node.name == "tr" and _width(node) < 2 <= self.least_width:
             return -1

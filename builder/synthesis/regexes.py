@@ -17,8 +17,9 @@ _Piece = tuple[str, float]
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
 _NUMBER = r"\d+(?:[.,]\d+)*"
-_WORD_BEFORE = re.compile(r"([^\W\d]+)[ :]{0,2}\Z")
-_WORD_AFTER = re.compile(r" ?([^\W\d]+)")
+_CURRENCY = "[$¢-¥\u20a0-\u20cf]"
+_WORD_BEFORE = re.compile(rf"([^\W\d]+|{_CURRENCY})[ :]{{0,2}}\Z")
+_WORD_AFTER = re.compile(rf" ?([^\W\d]+|{_CURRENCY})")
 _CONTEXT = 60
 _MOST_TOKENS = 12
 _MOST_TRIED, _MOST_KEPT = 400, 60
@@ -73,9 +74,10 @@ def _cut_doubt(text: str, start: int, end: int) -> float:
 
 
 def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
-    """The words on the two sides of the part, without a plural's `s`."""
-    before, after = _WORD_BEFORE.search(text[max(0, start - 30) : start]), _WORD_AFTER.match(text, end)
-    return before[1].lower().removesuffix("s") if before else "", after[1].lower().removesuffix("s") if after else ""
+    """The words on the two sides of the part, without a plural's `s`. All currency signs are one word."""
+    found = _WORD_BEFORE.search(text[max(0, start - 30) : start]), _WORD_AFTER.match(text, end)
+    before, after = (re.sub(_CURRENCY, "¤", each[1]).lower().removesuffix("s") if each else "" for each in found)
+    return before, after
 
 
 class PartLikeness:
@@ -128,7 +130,7 @@ def cuts(examples: tuple[Part, ...]) -> list[Cut]:
 
 def _context_cost(left: _Piece, right: _Piece) -> float:
     """One word is context enough: a second would only be one more thing to change."""
-    has_word = [bool(re.search(r"(?<!\\)[^\W\d]", text)) for text, _ in (left, right)]
+    has_word = [bool(re.search(rf"(?<!\\)[^\W\d]|(?!\$){_CURRENCY}|\\\$", text)) for text, _ in (left, right)]
     return left[1] + right[1] - 0.6 * (any(has_word) and not (left[0] and right[0])) + 0.3 * all(has_word)
 
 
@@ -148,9 +150,10 @@ def _contexts(texts: list[str], *, left: bool) -> list[_Piece]:
         stem = stems.pop()
         plural = "s?" * any(token != stem for token in tokens)
         if not left and stem.isalpha():
-            found.append(("".join(shared) + literal(stem), 0.1 * len(shared) + has_word))
+            found.append(("".join(shared) + literal(stem), 0.1 * len(shared) + has_word + 0.3 * (len(stem) < 3)))
+        is_telling = (stem.isalpha() and len(stem) > 2) or re.fullmatch(_CURRENCY, stem)
         shared.append(_NUMBER if is_number else literal(stem) + plural)
-        cost = 0.1 * len(shared) + (1.0 if has_word else 0.0 if stem.isalpha() else 0.35) + is_number
+        cost = 0.1 * len(shared) + (1.0 if has_word else 0.0 if is_telling else 0.35) + is_number
         has_word |= stem.isalpha()
         found.append(("".join(shared[:: -1 if left else 1]), cost + 0.5 * (shared == [" "])))
     marks = {row[0] if row[0] != " " else "".join(row[:2][:: -1 if left else 1]) for row in rows if row}

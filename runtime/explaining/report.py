@@ -37,7 +37,7 @@ def _graph(program: ir.Program, trace: Trace | None) -> Iterator[str]:
     rows = []
     seen = set()
     documents = program.entries[trace.entry if trace else ir.START].documents
-    pending = [(name, ir.ROOT, 0) for name in reversed(program.children(ir.ROOT))]
+    pending = [(name, ir.ROOT, 0) for name in reversed([*program.children(ir.ROOT)])]
     while pending:
         name, parent, depth = pending.pop()
         if parent == ir.ROOT and program.patterns[name].kind == "document" and name not in documents:
@@ -57,7 +57,7 @@ def _graph(program: ir.Program, trace: Trace | None) -> Iterator[str]:
             counts = [f"{own + sum(trace.kept(rule)[-1] for rule in rules if rule.link):,}"]
         rows.append(["  " * min(depth, _DEEPEST) + name, pattern.kind, *counts, ", ".join(notes)])
         if name not in seen:
-            pending += [(child, name, depth + 1) for child in reversed(program.children(name))]
+            pending += [(child, name, depth + 1) for child in reversed([*program.children(name)])]
         seen.add(name)
     yield "Patterns"
     yield from _columns(rows)
