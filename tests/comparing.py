@@ -1,12 +1,15 @@
 """Runs one program in every way that there is, and compares each with the evaluator."""
 
+from itertools import count
+
 from lxml import etree
 
 from elog2xslt.backends import raw
 from elog2xslt.backends.xslt.output import LINK
 from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
 from elog2xslt.runtime import pages
-from elog2xslt.runtime.engines import ENGINES, Page, PythonEngine, make_engine
+from elog2xslt.runtime.engines import ENGINES, Page, PythonEngine, TreeReader, make_engine
+from elog2xslt.runtime.evaluator.engine import Evaluation
 from elog2xslt.runtime.libxslt import LibxsltEngine
 from elog2xslt.runtime.output.instances import flattened
 from elog2xslt.runtime.output.xml import XmlWriter
@@ -29,6 +32,26 @@ def shown(program, tree):
     root = etree.fromstring(text.encode(), etree.XMLParser(huge_tree=True))
     root.text = None
     return root
+
+
+class TooMuchWork(Exception):
+    """Recursion that goes back up, or a product of large sets, can make a small page give millions of candidates."""
+
+
+def bounded_evaluation(program, tree, url, entry="", most=3000):
+    candidates = count()
+
+    def tracer(_rule, _atom):
+        if next(candidates) > most:
+            raise TooMuchWork
+
+    return Evaluation(program, tree, url, entry, tracer)
+
+
+def check_work(program, contents, url):
+    for tree in (TreeReader(program)(Page(content)) for content in contents):
+        for entry in program.entries:
+            bounded_evaluation(program, tree, url, entry)
 
 
 class Runs:

@@ -4,9 +4,9 @@ from random import Random
 
 from hypothesis import strategies as st
 
+from comparing import TooMuchWork, bounded_evaluation
 from elog2xslt.compiler.diagnostics import WrapperError
 from elog2xslt.compiler.frontend import compile_text
-from elog2xslt.runtime.evaluator.engine import Evaluation
 from elog2xslt.runtime.pages import parse, to_lxml
 
 TAGS = ["div", "div", "p", "b", "a", "span", "li", "ul", "h2"]
@@ -214,9 +214,9 @@ class _Program:
     def finds_something(self, name, rule):
         try:
             checked = compile_text("\n".join([*self.lines, rule]))
-        except WrapperError:
+            return bool(bounded_evaluation(checked, self.tree_aimed_at, URLS[1]).facts.of(name))
+        except (WrapperError, TooMuchWork):
             return False
-        return bool(Evaluation(checked, self.tree_aimed_at, URLS[1], "").facts.of(name))
 
     def any_rule(self, name, parent, wanted):
         source_kind = self.kinds.get(parent, "tree")
@@ -305,7 +305,7 @@ class _Program:
             case "matches":
                 return f'matches({source}, "{pick(BINDING_REGEXES).format(target)}")'
             case "subvalue":
-                other = pick([name for name in self.bound])
+                other = pick(list(self.bound))
                 return f'subvalue({source}, xpath("{pick([*VALUE_XPATHS, f"string-length(${other})"])}"), {target})'
         return f"{choice}({source}, {target})"
 
@@ -366,7 +366,8 @@ class _Program:
                 [name for name, kind in self.known.items() if kind == "string" or self.bound[target] == "tree"]
                 or ["page"]
             )
-            return f"{name}({pick(['_', '_', 'S', other])}, {pick([target, target, '_']) if self.bound[target] == 'tree' or name != 'page' else '_'})"
+            known = pick([target, target, "_"]) if self.bound[target] == "tree" or name != "page" else "_"
+            return f"{name}({pick(['_', '_', 'S', other])}, {known})"
         if choice == "around":
             word, found = self.fresh(), self.fresh()
             sought = pick([*REGEXES, *BINDING_REGEXES]).format(self.fresh())
@@ -434,7 +435,8 @@ class _Program:
             regex = pick(BINDING_REGEXES).format(self.bind(self.fresh(), "string"))
             return f'({name}, "{regex}.*", regvar)'
         mode = pick(["exact", "substr", "substr", "word", "regex"])
-        return f'({name}, "{pick(REGEXES if mode == "regex" else ["a", "b", "12", "bold"] if mode == "word" else ["a", "b", "", "", "12", "bold", "x y"])}", {mode})'
+        values = REGEXES if mode == "regex" else ["a", "b", *["", ""] * (mode != "word"), "12", "bold"]
+        return f'({name}, "{pick(values)}", {mode})'
 
     def tree(self, above, depth, tag=None, may_be_optional=False):
         """`above` counts the levels down to the virtual root: 0 for none, 1 for this node."""

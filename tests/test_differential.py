@@ -8,7 +8,7 @@ from hypothesis import event, given, note, reject
 from hypothesis import strategies as st
 
 import programs
-from comparing import Runs
+from comparing import Runs, TooMuchWork, check_work
 from elog2xslt.backends.xslt.stylesheet import PASSES
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.analysis.needs import css_tests, every_path
@@ -20,8 +20,10 @@ def compare(case, **options):
     text, pages, url = case
     note(text)
     try:
-        runs = Runs(compile_text(text), **options)
-    except WrapperError:
+        program = compile_text(text)
+        check_work(program, pages, url)
+        runs = Runs(program, **options)
+    except (WrapperError, TooMuchWork):
         reject()
     found = 0
     for page in pages:
@@ -46,8 +48,9 @@ def test_no_pass_changes_the_output(case, without):
     compare(case, without=without, every_engine=False)
 
 
-def subclasses(base):
-    return {leaf for each in base.__subclasses__() for leaf in subclasses(each) or [each]}
+def kinds_of_atom():
+    every = {each for each in vars(ir).values() if isinstance(each, type) and issubclass(each, ir.Atom)}
+    return every - {ir.Atom, ir.Extraction}
 
 
 def test_the_random_programs_use_every_construct():
@@ -63,5 +66,5 @@ def test_the_random_programs_use_every_construct():
             type(test) for route in routes if isinstance(route, ir.CssRoute) for test in css_tests(route.selectors)
         }
         used |= {stratum.recursion for stratum in program.strata}
-    wanted = subclasses(ir.Atom) | {ir.ElogRoute, ir.CssRoute, ir.XPathRoute, *ir.CssTest.__args__, "parents"}
+    wanted = kinds_of_atom() | {ir.ElogRoute, ir.CssRoute, ir.XPathRoute, *ir.CssTest.__args__, "parents"}
     assert wanted - used == set()

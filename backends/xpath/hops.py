@@ -140,17 +140,19 @@ class _Backward:
         if not earlier:
             return self._from_scope(hop)
         before = earlier[-1]
+        if hop.axis == "outermost" and before.test != hop.test:
+            nearest = relative("ancestor", "*", x.any_of(relative("self", hop.test), self.selected(earlier)), 1)
+            return x.where(nearest, x.negate(relative("self", hop.test)))
         tests = (*before.tests, self.reached(earlier))
         if hop.axis == "next":
             return x.path(x.HERE, x.step("preceding-sibling", "*", 1), x.step("self", before.test, *tests))
         if hop.axis == "outermost":
-            selected = self.selected(earlier)
-            nearest = relative("ancestor", "*", x.any_of(relative("self", hop.test), selected), 1)
-            return x.where(nearest, selected if before.test == hop.test else x.negate(relative("self", hop.test)))
+            return x.where(relative("ancestor", hop.test, 1), *tests)
         axis = {"child": "parent", "descendant": "ancestor", "later": "preceding-sibling"}[hop.axis]
         direct = relative(axis, before.test, *tests)
         if hop.through_groups and before.test in (TABLE, "*"):
-            return x.any_of(direct, x.path(x.HERE, x.step("parent", ROW_GROUP), x.step("parent", TABLE, *tests)))
+            table = x.path(x.HERE, x.step("parent", ROW_GROUP), x.step("parent", TABLE))
+            return x.where(x.union(relative(axis, before.test), table), *tests)
         return direct
 
     def _from_scope(self, hop: Hop) -> x.Expr:

@@ -110,10 +110,10 @@ def precedes(one: x.Expr, other: x.Expr) -> x.Expr:
     return x.equal(x.call("count", x.union(x.nth(x.union(one, other), 1), other)), 2)
 
 
-def is_below(node: x.Expr, elements: x.Expr) -> x.Expr:
-    above = x.path(node, x.step("ancestor", "*"))
-    apart = x.binary(x.call("count", above), "+", x.call("count", elements))
-    return x.binary(x.call("count", x.union(above, elements)), "<", apart)
+def is_below(node: x.Expr, holders: x.Expr) -> x.Expr:
+    above = x.path(node, x.step("ancestor"))
+    apart = x.binary(x.call("count", above), "+", x.call("count", holders))
+    return x.binary(x.call("count", x.union(above, holders)), "<", apart)
 
 
 def ends_before(one: Node, other: Node) -> x.Expr:

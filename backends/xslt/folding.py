@@ -70,7 +70,7 @@ def _fold_body(
 ) -> x.Expr | None:
     body = tree.ungrouped(body)
     parts = [fold(each) for each in body if each.kind != "variable"]
-    if None in parts:
+    if None in parts or len(parts) > MAX_SIZE:
         return None
     folded = join(*parts)
     for variable in (each for each in reversed(body) if each.kind == "variable"):
@@ -84,6 +84,8 @@ def _fold_body(
         if (variable.name in tree.in_predicates(folded) or uses > 1) and not (is_cheap and is_local):
             return None
         folded = x.substitute(folded, {x.Var(variable.name): value})
+        if tree.size(folded) > MAX_SIZE:
+            return None
     return folded if tree.size(folded) <= MAX_SIZE else None
 
 

@@ -20,6 +20,7 @@ from elog2xslt.compiler import ir
 from elog2xslt.compiler.xpath import tree as x
 
 _FIRST_OTHER_LETTER = 0x4E00
+_MOST_UNITED = 8
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def each_instance(block: Block, frame: Frame, name: str) -> list[Instance]:
     program = frame.sheet.program
     pattern = program.patterns[name]
     rules = [rule for rule in program.children(frame.pattern).get(name, ()) if not rule.link]
+    frame.sheet.count_work(pattern, len(rules))
     if len(rules) == 1 and _can_stream(program, pattern, rules[0]):
         found = _targets(block, frame, rules[0])
     else:
@@ -100,7 +102,8 @@ def _arranged(block: Block, frame: Frame, pattern: ir.Pattern, rules: list[ir.Ru
     targets = [target for each in found for target in each.targets]
     minimises = pattern.minimise == "all" or (pattern.minimise == "others" and len(rules) > 1)
     cannot_nest = all(not isinstance(each.value, Node) or each.value.sort == "leaf" for each in targets)
-    if all(each.nodes for each in found) and len(set(map(_sort_of, targets))) == 1 and (cannot_nest or not minimises):
+    are_nodes = len(found) <= _MOST_UNITED and all(each.nodes for each in found)
+    if are_nodes and len(set(map(_sort_of, targets))) == 1 and (cannot_nest or not minimises):
         block, node = block.for_rule(rules[0]).each(
             x.union(*(each.nodes or x.NOTHING for each in found)), rules[0].target
         )
@@ -168,6 +171,7 @@ def _kept_rows(block: Block, frame: Frame, found: _Found, shapes: rows.Shapes, l
         targets = [Instance(inner, _value_at(node, targets))]
     for target in targets:
         value = _of_kind(target.block, frame, frame.sheet.program.patterns[rule.head], target.value)
+        _note_origin(frame, value)
         row = shapes.write(target.block, value, "row", **({"r": letter} if letter else {}))
         if target.labels is not None:
             row.copy(target.labels)
@@ -179,6 +183,10 @@ def _kept_rows(block: Block, frame: Frame, found: _Found, shapes: rows.Shapes, l
     if rule.smallest_regions:
         listed = children(block.table_from("rows-minimal", "smallest", rows=listed, own=x.TRUE))
     return _in_range(listed, rule.range)
+
+
+def _note_origin(frame: Frame, value: Value) -> None:
+    frame.sheet.ranks_attributes |= isinstance(value, String) and value.origin.slot != values.ZERO
 
 
 def _in_order(block: Block, listed: x.Expr, *, with_ends: bool = False) -> x.Expr:
@@ -207,6 +215,7 @@ def each_link(block: Block, frame: Frame, rules: list[ir.Rule]) -> tuple[Block, 
         found, table = inner.table("found")
         for target in _targets(found, frame, rule):
             address = texts.as_string(target.block, frame, target.value)
+            _note_origin(frame, address)
             whole = x.concat(regexes.resolved(target.block, frame.sheet, address.text), "#")
             url = target.block.let(x.call("substring-before", whole, "#"), "address")
             rows.Shapes().write(target.block, address.reading(url), k=x.concat(f"{rule.link} ", url), e=rule.link or "")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _REFERENCE = re.compile(r"""'[^']*'|"[^"]*"|key\('([\w-]+)'|\$([\w.-]+)""")
 _KINDS = {"call-template": "template", "apply-templates": "mode"}
-_RENDERED: dict[tuple[str, bool, tuple[str, ...]], str] = {}
+_RENDERED: dict[tuple[str, bool, bool, tuple[str, ...]], str] = {}
 
 Name = tuple[str, str]
 """`template`, `mode`, `variable` or `key`, and a name."""
@@ -68,7 +68,7 @@ def references(top: etree._Element) -> Iterator[Name]:
 
 
 def _rendered(sheet: Sheet, file: str) -> str:
-    key = file, sheet.portable, sheet.program.ignored_tags if sheet.portable else ()
+    key = file, sheet.portable, sheet.ranks_attributes, sheet.program.ignored_tags if sheet.portable else ()
     if key not in _RENDERED:
         _RENDERED[key] = _render(sheet, file)
     return _RENDERED[key]
@@ -87,6 +87,7 @@ def _render(sheet: Sheet, file: str) -> str:
         html=html,
         max_digits=MAX_DIGITS,
         portable=sheet.portable,
+        ranks_attributes=sheet.ranks_attributes,
         is_leaf=printed(x.all_of(*nodes.IS_LEAF)),
         is_unseen=printed(x.call("boolean", is_named(*html.UNSEEN))),
         is_ignored=printed(x.call("boolean", is_named(*sheet.program.ignored_tags))),

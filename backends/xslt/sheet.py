@@ -15,7 +15,7 @@ from elog2xslt.backends.xslt.tree import KEYED, PAGE, URL, Instruction
 from elog2xslt.backends.xslt.values import Value
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.concepts import Concept
-from elog2xslt.compiler.diagnostics import Diagnostic, Span
+from elog2xslt.compiler.diagnostics import Diagnostic, Span, WrapperError
 from elog2xslt.compiler.regex import Regex
 from elog2xslt.compiler.xpath import tree as x
 
@@ -24,6 +24,7 @@ _PREFIXES = "adjacent distance flatten json nearest order regex region rows sour
 LIBRARY_FILES = {name: name for name in _PREFIXES.split()} | {"concept": "concepts"}
 LIBRARY_FILES |= dict.fromkeys(("node", "attribute", "row", "keyed"), "keys")
 """By the first word of the names that each defines."""
+_COPIES, _SPARE_RULES = 4, 300
 _Made = TypeVar("_Made")
 
 
@@ -40,9 +41,12 @@ class Sheet:
     regexes: list[tuple[Regex, tuple[int, ...]]] = field(default_factory=list)
     """For Python to run, each with the groups that are read."""
     concepts: list[Concept] = field(default_factory=list)
+    ranks_attributes: bool = False
+    """Some row holds a string that may come from an attribute. A key for every attribute of a page is dear."""
     refusals: list[Diagnostic] = field(default_factory=list)
     _template_names: Names = field(default_factory=Names)
     _global_names: Names = field(default_factory=Names)
+    _rules_written: int = 0
     _made: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
@@ -50,6 +54,14 @@ class Sheet:
             self._made[key] = make()
         made: _Made = self._made[key]
         return made
+
+    def count_work(self, pattern: ir.Pattern, rules: int) -> None:
+        """A specialisation holds a copy of the rules that it builds on, so a tower of them can grow without bound."""
+        self._rules_written += rules
+        if self._rules_written > _SPARE_RULES + self.once("rules", lambda: _COPIES * len(list(self.program.rules))):
+            hint = "join the conditions of some specialisations in one rule; `elog2xslt run` evaluates it in Python"
+            self.refuse(pattern.span, "the specialisations that build on it would copy it too often", hint)
+            raise WrapperError(self.refusals)
 
     def refuse(self, span: Span, reason: str, hint: str = "") -> None:
         rule = next((rule for rule in self.program.rules if _covers(rule.span, span)), None)

@@ -25,6 +25,7 @@ _Taken = list[tuple[ir.TreeNode, x.Expr]]
 _Nearest = Callable[[Block, ir.TreeNode, x.Expr | None, bool], x.Expr]
 """Gives the nearest child that fits a pattern node, beyond the one last taken, and whether one surely was."""
 
+_MOST_TESTS = 8
 _HAS_TBODY = x.step("child", x.named("tbody"))
 
 
@@ -105,7 +106,7 @@ class _Matcher:
         for variant, members in self._variants(self._itself(block, pattern, node), pattern, node):
             needed = max((n + 1 for n, member in enumerate(members) if _can_fail(member)), default=0)
             tests, _ = _take(variant, members[:needed], None, self._among_children(pattern, node))
-            variant.when(*tests).add(Instruction("mark", select=x.Literal("1")))
+            _when_all(variant, tests).add(Instruction("mark", select=x.Literal("1")))
 
     def _as_predicate(self, name: str) -> x.Expr | None:
         template = next(each for each in self.sheet.templates if each.name == name)
@@ -257,7 +258,7 @@ class _Matcher:
             block, members[:place], node, self._indexed(pattern, holder, backwards=True), backwards=True
         )
         more, later = _take(block, members[place + 1 :], node, self._indexed(pattern, holder, backwards=False))
-        block = block.when(*tests, *more)
+        block = _when_all(block, [*tests, *more])
         if any(_has_labels(member) for member, _ in took + later):
             inherited = own
             own_block, own = block.table("labels")
@@ -329,6 +330,13 @@ def _take(
 
     run(members, x.TRUE)
     return tests, took
+
+
+def _when_all(block: Block, tests: list[x.Expr]) -> Block:
+    """A pattern node may have hundreds of children, which is too many for one expression."""
+    while len(tests) > _MOST_TESTS:
+        tests = [block.let(x.all_of(*tests[:_MOST_TESTS]), "fits"), *tests[_MOST_TESTS:]]
+    return block.when(*tests)
 
 
 def _can_fail(member: _Member) -> bool:

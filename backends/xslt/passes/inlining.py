@@ -34,7 +34,8 @@ def run(top: list[Instruction]) -> None:
                 definition.body.remove(definition.instruction)
                 # What the variable read is now read where it went.
                 for name in (name for expr in definition.instruction.expressions for name in x.variables(expr)):
-                    uses[name] = [found[0] if use.instruction is definition.instruction else use for use in uses[name]]
+                    if len(uses[name]) == 1:
+                        uses[name] = found
 
 
 def _survey(
