@@ -1,0 +1,103 @@
+"""The stylesheet as a file that people read and ship, and the engine that runs it."""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from comparing import Runs, outline
+from lxml import etree
+
+import elog2xslt
+from elog2xslt.compiler.frontend import compile_text
+from elog2xslt.runtime import regexes
+from elog2xslt.runtime.engines import Page, PythonEngine
+from elog2xslt.runtime.libxslt import LibxsltEngine
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+TITLES = "item(S, X) <- page(_, S), subelem(S, .*.li, X).\ntitle(S, X) <- item(_, S), subelem(S, .b, X)."
+
+
+def template_names(text):
+    return re.findall('<xsl:template name="([^"]+)"', text)
+
+
+def test_each_template_is_named_for_its_pattern_under_its_rule():
+    text = elog2xslt.loads(TITLES).to_xslt()
+    assert '<!-- title(S, X) <- item(_, S), subelem(S, .b, X). -->\n  <xsl:template name="title">' in text
+
+
+def test_it_holds_only_the_helpers_that_it_needs():
+    text = elog2xslt.loads(TITLES).to_xslt()
+    assert template_names(text) == ["page", "item", "title", "text"]
+    assert "xsl:key" not in text
+
+
+def test_the_same_wrapper_gives_the_same_bytes_in_every_process():
+    script = "import sys, elog2xslt; [print(elog2xslt.load(each).to_xslt()) for each in sys.argv[1:]]"
+    wrappers = [next((SAMPLES / name).glob("wrapper.*")) for name in ("auctions", "headlines", "landmark")]
+
+    def compiled(seed):
+        environment = {**os.environ, "PYTHONHASHSEED": seed, "PYTHONIOENCODING": "utf-8"}
+        return subprocess.run(
+            [sys.executable, "-c", script, *wrappers], env=environment, capture_output=True, check=True
+        )
+
+    assert compiled("1").stdout == compiled("2").stdout
+
+
+@pytest.mark.parametrize("name", ["text", "rows", "url", "row", "base", "keyed", "τιμή"])
+def test_a_pattern_may_have_any_name(name):
+    rules = [f"{name}(S, Page) <- page(_, S), subatt(S, {path}, href, Page)." for path in (".*.a", ".*.b")]
+    found = Runs(compile_text("\n".join([*rules, f"@absolute {name}."]))).agree(
+        "<b href=1><a href=2>", "http://a.example/"
+    )
+    assert [each.text for each in found[0]] == ["http://a.example/1", "http://a.example/2"]
+
+
+def test_a_wrappers_text_stays_text():
+    odd = "--> {$url} ']]> &amp; <a>"
+    wrapper = f'p(S, X) <- page(_, S), subelem(S, (.*.b, [(title, "{odd}", exact)]), X).\n@constant p c "{odd}".'
+    found = Runs(compile_text(wrapper)).agree(f'<b title="{odd.replace("&", "&amp;")}">yes</b><b title="">no</b>')
+    assert [(each.text, each.get("c")) for each in found[0]] == [("yes", odd)]
+
+
+def test_a_tower_of_specialisations_is_refused_and_still_runs():
+    rules = [f"p{n + 1}(S, X) <- p{n}(S, X), contains(X, .{tag})." for n in range(20) for tag in "bi"]
+    wrapper = elog2xslt.loads("\n".join(["p0(S, X) <- page(_, S), subelem(S, .*.a, X).", *rules]))
+    assert wrapper.extract("<a><b>x</b></a><a>y</a>").to_dict()["p20"] == ["x"]
+    with pytest.raises(elog2xslt.WrapperError, match="would copy it too often"):
+        wrapper.to_xslt()
+
+
+def test_hundreds_of_rules_for_one_pattern():
+    rules = [f"p(S, X) <- page(_, S), subelem(S, css('#n{n}'), X)." for n in range(120)]
+    found = Runs(compile_text("\n".join(rules)), every_engine=False).agree("<p id=n119>a<b id=n60>b</b><p id=n0>c")
+    assert [each.text for each in found[0]] == ["b", "c"]
+
+
+def test_the_evaluator_reads_a_page_that_is_too_deep_for_libxslt():
+    program = compile_text(
+        "p(S, X) <- page(_, S), subelem(S, .*.p, X) [1]. p(S, X) <- p(_, S), subelem(S, css('+ p'), X)."
+    )
+    engine, page = LibxsltEngine(program), Page("<p>x" * 3500)
+    with pytest.raises(etree.XSLTApplyError):
+        engine.transform(page)
+    assert outline(engine.apply(page)) == outline(PythonEngine(program).apply(page))
+
+
+def test_a_regex_that_hangs_is_named_from_inside_libxslt(monkeypatch):
+    monkeypatch.setattr(regexes, "TIME_LIMIT", 0.05)
+    wrapper = elog2xslt.loads('p(S, X) <- page(_, S), subtext(S, "(a|aa)+$", X).')
+    with pytest.raises(elog2xslt.Error, match=re.escape('the regex "(a|aa)+$" was stopped')):
+        wrapper.extract("a" * 200 + "!")
+
+
+def test_threads_share_one_wrapper():
+    wrapper = elog2xslt.loads('n(S, X) <- page(_, S), subtext(S, "[0-9]+", X).')
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda n: wrapper.extract(f"<p>{n} {n + 1}" * 40).to_dict(), range(40)))
+    assert results == [{"n": [str(n), str(n + 1)] * 40} for n in range(40)]
