@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from importlib import import_module
 
@@ -45,6 +46,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    # Nearly all that a run allocates stays in use, and looking for cycles in it takes a tenth of the time.
+    gc.set_threshold(100_000)
     try:
         commands(prog_name="elog2xslt")
     except Error as error:

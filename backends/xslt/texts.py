@@ -30,10 +30,11 @@ def write_text(block: Block, frame: Frame, value: Value) -> None:
     elif frame.sheet.portable or value.sort != "element":
         block.at(_text_holder(value)).call("text")
     else:
-        # Most fields hold no markup, and a call would double their cost.
-        marked_up, plain = block.choose(value.children("*"))
+        # Most fields hold no markup and no no-break space. A call would double their cost, and translate() is slow.
+        has_more = x.any_of(value.children("*"), x.call("contains", value.node, nodes.NO_BREAK_SPACE))
+        marked_up, plain = block.choose(has_more)
         marked_up.at(value.node).call("text")
-        plain.write(nodes.normalised(value.node))
+        plain.write(x.call("normalize-space", value.node))
 
 
 def text_of(block: Block, frame: Frame, value: Value) -> x.Expr:
