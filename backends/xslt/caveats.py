@@ -58,7 +58,11 @@ def _expressions(top: etree._Element) -> Iterator[str]:
 
 
 def _size(stylesheet: etree._Element) -> _Found:
-    total = sum(limits.cost(expression).operators for expression in _expressions(stylesheet))
+    sizes = [sum(limits.cost(each).operators for each in _expressions(item)) for item in stylesheet.iterchildren("*")]
+    total = sum(sizes)
+    if max(sizes) > limits.MAX_TEMPLATE_OPERATORS:
+        message = "the JDK may refuse this stylesheet: the rules under one parent make too long a template"
+        yield None, message, "move some of them under a hidden pattern that selects `.`, or use Saxon there"
     if total > limits.MAX_TOTAL_OPERATORS:
         message = (
             f"by default the JDK refuses this stylesheet: it has {total:,} operators,"

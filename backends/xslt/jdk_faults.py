@@ -163,6 +163,10 @@ def _path(path: x.Path, sets: Set[str], is_test: bool) -> x.Expr:
             is_unsorted = from_many and step.axis not in ("self", "attribute") and not _stays_in_order(found, step)
             if (is_unsorted and not is_test) or found.steps[-1].axis in ("following", "preceding"):
                 found = _bracketed(found)
+        before = found.steps[-1] if isinstance(found, x.Path) else step
+        if step.axis == "child" and before.axis == "descendant-or-self" and before != x.step(before.axis):
+            # It takes the children of the node that it started from, whether or not that passes the step's tests.
+            found = _bracketed(found)
         if step.axis in ("descendant", "descendant-or-self") and step.test == "node()" and following not in _DOWNWARD:
             found = _with_texts(found, step, from_many)
         else:

@@ -15,6 +15,8 @@ from elog2xslt.compiler.xpath.printer import show
 
 MAX_GROUPS, MAX_OPERATORS, MAX_TOTAL_OPERATORS = 10, 100, 10_000
 MAX_TEXT_BYTES = 65_535
+MAX_TEMPLATE_OPERATORS = 5_000
+"""A template must fit a method of 64 KB. One of 5,600 operators did, and one of 8,200 did not."""
 _SHORT = 12
 """A predicate of no more operators is left in place."""
 

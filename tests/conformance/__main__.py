@@ -14,6 +14,14 @@ from conformance.processors import PROCESSORS, Job
 from elog2xslt import WrapperError
 from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
 
+_QUICK_ON_SAXONJS = (
+    "emoji as json",
+    "shapes as json",
+    "context-xhtml as xml",
+    "long-expressions as xml",
+    "books as xml",
+)
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -39,9 +47,11 @@ def prepare(case, folder):
         yield Trial(f"{case.name} as {emit}", Job(file, page, case.url), emit, wanted[emit], warnings)
 
 
-def run(name, trials):
+def run(name, trials, is_quick):
     """The processor's row of the table, and its faults. It may fail where `compile` warned of it, but not differ."""
     processor, start = PROCESSORS[name], time.monotonic()
+    if name == "saxonjs" and is_quick:
+        trials = [trial for trial in trials if trial.name in _QUICK_ON_SAXONJS]
     if processor.missing:
         return f"| {processor.title} | not installed | | | |", [f"{name}: needs {', '.join(processor.missing)}"]
     version, outcomes = processor.run([trial.job for trial in trials])
@@ -62,6 +72,7 @@ def main():
     parser.add_argument("--on", action="append", choices=PROCESSORS, help="only this processor; may repeat")
     parser.add_argument("--cases", action="append", default=[], help="a further folder of cases; may repeat")
     parser.add_argument("--generated", type=int, default=20, metavar="N", help="how many random wrappers")
+    parser.add_argument("--quick", action="store_true", help="give SaxonJS, which compiles slowly, only a few cases")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the wrappers, stylesheets and pages here")
     options = parser.parse_args()
@@ -80,7 +91,7 @@ def main():
             except WrapperError as refusal:
                 refused += 1
                 faults += [] if case.may_be_refused else [f"compile: {case.name}: {refusal}"]
-        results = list(pool.map(lambda name: run(name, trials), options.on or PROCESSORS))
+        results = list(pool.map(lambda name: run(name, trials, options.quick), options.on or PROCESSORS))
     faults += [fault for _, found in results for fault in found]
     print(
         *faults, "", "| Processor | Version | Agree | Fail as `compile` warned | Seconds |", "|---" * 5 + "|", sep="\n"
