@@ -250,5 +250,33 @@ def signs_and_other_scripts():
 
 
 @shape
+def unmarked_field_that_may_be_absent():
+    rows = without("city", 2, 6)
+    body = each(lambda row: "<p><i>{name}</i> " + "<i>{city}</i> " * ("city" in row) + "<i>{price} €</i></p>", rows)
+    return body, fields("name", "city", "price", rows=rows)
+
+
+@shape
+def sections_with_their_own_ids():
+    item = '<li><a href="{url}">{name}</a> – {by}</li>'
+    parts = (("pots", ROWS[:5]), ("tools", ROWS[5:]))
+    body = "".join(f'<section id="{name}"><h2>{name}</h2><ul>{each(item, rows)}</ul></section>' for name, rows in parts)
+    return body, fields("name", "url", "by")
+
+
+@shape
+def classes_that_tell_a_state():
+    rows = [{**row, "state": ("Open", "Open", "Closed")[row["n"] % 3]} for row in ROWS]
+    item = '<li class="@"><b>{name}</b> <span class="@">{state}</span></li>'
+    body = each(lambda row: item.replace("@", row["state"].lower()), rows)
+    return f'<ul>{body}<li class="total"><b>All</b> <span>12</span></li></ul>', fields("name", "state", rows=rows)
+
+
+@shape
+def lines_of_one_paragraph():
+    return f"<p>{each('{name}: {price}<br>')}</p>", fields("name", "price")
+
+
+@shape
 def own_text_beside_a_child():
     return each('<div class="row"><h4>{name} <small>{city}</small></h4></div>'), fields("name", "city")

@@ -1,4 +1,5 @@
 import json
+import random
 import warnings
 
 import pytest
@@ -8,7 +9,9 @@ from commands import elog2xslt as run
 from elog2xslt.builder.learning.examples import examples_of, read_examples
 from elog2xslt.builder.learning.learner import learn
 from elog2xslt.builder.synthesis import Sample, filters, group_filters, quoted, regexes
+from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime import pages
+from elog2xslt.runtime.evaluator.engine import Evaluation
 from elog2xslt.runtime.evaluator.nodes import Page
 from learning_pages import CARD, ROWS, SHAPES, each, fields, page
 
@@ -111,6 +114,29 @@ def test_the_pages_text_stays_text(text):
     html = page(f"<table><tr><th>{text}<th>{text}!{rows}</table>")
     wanted = fields("name", "price")
     assert records(learnt(wanted[:2], html).source, html) == wanted
+
+
+@pytest.mark.parametrize("shape", list(SHAPES)[::3])
+def test_each_filter_selects_what_the_evaluator_does(shape):
+    document, choose = tree(SHAPES[shape][0]), random.Random(shape).choice
+    sample = Sample(Page(document))
+
+    def check(found, rules, name):
+        program = compile_text("\n".join([*rules, found.rule("x", name)]))
+        targets = {each.target for each in Evaluation(program, document, "", "").facts.of("x")}
+        extents = [sorted((tree.first.order, tree.last.end) for tree in trees) for trees in (targets, found.targets)]
+        assert extents[0] == extents[1], found.text
+
+    for generalise in (filters, group_filters):
+        clicked = choose([node for node in sample.elements[3:] if node.children])
+        records = generalise(sample, [sample.page.document], [clicked], limit=3)
+        for found in records:
+            check(found, [], "page")
+        inner = [node for target in records[0].targets for node in sample.page.below(target)]
+        for found in filters(
+            sample, records[0].targets, [choose([n for n in inner if n.is_element or n.is_leaf])], limit=3
+        ):
+            check(found, [records[0].rule("item", "page")], "item")
 
 
 def test_filters_narrow_and_widen():

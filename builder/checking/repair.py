@@ -53,7 +53,9 @@ def repair(trace: Trace, approved: Snapshot, folder: Path) -> Repair:
             continue
         is_field = is_leaf(state.program, name)
         if not (state.field_is_broken(parent, name) if is_field else state.record_is_broken(name)):
-            notes += [f"none of the approved values of `{name}` is on the page"] * state.is_lost(name)
+            notes += [
+                f"`{name}` is not relearnt: no record of the page was found to hold its approved values"
+            ] * state.is_lost(name)
             continue
         if any(isinstance(atom, ir.Label | ir.Sibling) or ir.has_labels(atom) for rule in rules for atom in rule.body):
             notes.append(f"`{name}` comes from a tree pattern or a specialisation, which is not relearnt")

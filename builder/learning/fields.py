@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from os.path import commonprefix
 
@@ -19,7 +19,7 @@ from elog2xslt.runtime.evaluator.nodes import Node, Tree
 Wanted = Mapping[Tree, Sequence[str]]
 """The values of a field in each example record. None at all means that the record lacks the field."""
 
-_MOST_RECORDS = 80
+MOST_RECORDS = 80
 _MOST_OCCURRENCES = 7
 _MOST_CUT_ROUTES = 5
 _MOST_SELECTED = 30
@@ -87,19 +87,21 @@ class FieldLearner:
         among: bool = False,
         outside: bool = False,
         omit: tuple[str, ...] = (),
+        taken: Set[Node] = frozenset(),
     ) -> None:
         """With `among`, a list may hold more than the wanted values. With `outside`, a value may stand outside its
-        record. `omit` is what the records leave out anyway."""
+        record. `omit` is what the records leave out anyway, and `taken` the nodes whose texts other fields are."""
         self.find = find
         self.words = re.findall(r"[a-z]{3,}", name.lower())
         self.sample = find.sample
-        self.records = list(dict.fromkeys([*wanted, *spread(records, _MOST_RECORDS)]))
+        self.records = list(dict.fromkeys([*wanted, *spread(records, MOST_RECORDS)]))
         self.given = {record: values for record, values in wanted.items() if values}
         self.lacking = [record for record in wanted if record not in self.given]
         self.is_list = is_list
         self.among = among
         self.outside = outside
         self.omit = omit
+        self.taken = taken
         self.texts = TextLikeness([value for values in self.given.values() for value in values])
         self._likenesses: dict[tuple[Placed, ...], FieldLikeness] = {}
 
@@ -198,7 +200,7 @@ class FieldLearner:
                 parts.append(max(places, key=agreement))
         seen = set()
         texts = [found.text for record in self.records for found in rule.all_values(self.sample, record)]
-        texts = list(spread(list(dict.fromkeys(texts)), 2 * _MOST_RECORDS))
+        texts = list(spread(list(dict.fromkeys(texts)), 2 * MOST_RECORDS))
         for cut in cuts(tuple(parts)):
             with_cut = replace(rule, cut=cut, cost=rule.cost + cut.cost)
             outcome = tuple(tuple(cut.spans(text)) for text in texts)
@@ -235,8 +237,15 @@ class FieldLearner:
         examples = [found.part for record in self.given for found in kept[record] if found.part]
         parts = PartLikeness(examples) if examples else None
 
+        def is_taken(found: Found) -> bool:
+            return not self.taken.isdisjoint(self.sample.same_text(found.node))
+
+        may_share = bool(rule.cut or rule.reading.attribute or rule.route.header)
+        may_share = may_share or any(is_taken(found) for record in self.given for found in kept[record])
+
         def worth(record: Tree, found: Found) -> float:
             doubt = self.texts.doubt(found.text) + (parts.doubt(*found.part) if parts and found.part else 0)
+            doubt += 1.5 * (not may_share and is_taken(found))
             return max(-1.0, likeness(record, found.node) - doubt)
 
         gain = sum(min((worth(record, found) for found in row), default=0) for record, row in kept.items())

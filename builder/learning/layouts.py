@@ -164,6 +164,10 @@ def _aligned(model: _Cover, own: list[_Cover], covers: list[list[_Cover]]) -> li
 
 def _elements(covers: list[_Cover]) -> Iterator[tuple[Node, ...]]:
     ways = [_way(cover.holder) for cover in covers]
+    if len({way[-1] for way in ways}) < len(ways) and all(
+        each.first is each.last and each.first.is_leaf for each in covers
+    ):
+        yield tuple(cover.first for cover in covers)
     shortest = min(ways, key=len)
     for node in shortest[:1:-1][:_MOST_LEVELS]:
         depth, kind = shortest.index(node), (node.name, marks.roles(node))

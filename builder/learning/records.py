@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from elog2xslt.builder.learning.fields import FieldLearner, FieldRule
+from elog2xslt.builder.learning.fields import MOST_RECORDS, FieldLearner, FieldRule
 from elog2xslt.builder.learning.layouts import Example, Layout, layouts
 from elog2xslt.builder.learning.occurrences import Finder
 from elog2xslt.builder.synthesis.filters import RECORD_WORTH, Filter, filters, group_filters, spread
@@ -91,13 +91,19 @@ class Planner:
                 if not all(any(holds(tree, each.node) for each in self.find(value)) for value in values):
                     return None
         rules = {}
+        taken: set[Node] = set()
         for name in sorted(self.names, key=lambda name: (name != self.unlearnt, name not in layout.outside)):
             options = {"is_list": name in self.lists, "outside": name in layout.outside}
-            rule = FieldLearner(self.find, name, record.targets, wanted[name], omit=omit, **options).learn()
+            rule = FieldLearner(
+                self.find, name, record.targets, wanted[name], omit=omit, taken=taken, **options
+            ).learn()
             if rule is None:
                 self.unlearnt = self.unlearnt or name
                 return None
             rules[name] = rule
+            if not (rule.cut or rule.reading.attribute):
+                judged = (*wanted[name], *spread(record.targets, MOST_RECORDS))
+                taken.update(found.node for tree in judged for found in rule.values(self.sample, tree))
         return Plan(layout, record, {name: rules[name] for name in self.names}, omit)
 
     def _texts(self, plan: Plan, tree: Tree) -> dict[str, str]:

@@ -19,6 +19,9 @@ Placed = tuple[Tree, Node]
 _DEPTH = 4
 _BREADTH = 40
 _MOST_RIVALS = 200
+_NO_RECORD = re.compile(
+    r"(sub)?totals?|head(er|ing)?|footer|ads?|advert|sponsored|pag(er|ination)|placeholder|skeleton"
+)
 
 
 def _contents(node: Node) -> dict[str, float]:
@@ -38,6 +41,10 @@ def _contents(node: Node) -> dict[str, float]:
     if node.name == "tr":
         found[f"{_width(node)} cells"] = 1
     return found
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
 
 
 def _overlap(one: dict[str, float], other: dict[str, float]) -> float:
@@ -72,6 +79,7 @@ class RecordLikeness:
         self.core = {part: weight for part, weight in contents[0].items() if all(part in each for each in contents)}
         self.roles = frozenset.intersection(*map(marks.roles, self.nodes))
         self.any_roles = frozenset.union(*map(marks.roles, self.nodes))
+        self.lists = {node.parent for node in self.nodes}
         self.least_width = min(map(_width, self.nodes))
         self.has_text = all(map(_has_text, self.nodes))
         self.is_distinct = bool(self.roles) or sum("." in part for part in self.core) >= 2
@@ -91,6 +99,8 @@ class RecordLikeness:
     def _judge(self, scope: Tree, node: Node) -> float:
         if (self.has_text and not _has_text(node)) or not self.is_in_place(scope, node):
             return -1
+        if any(map(_NO_RECORD.fullmatch, marks.roles(node) - self.any_roles)):
+            return -1
         if self.rows and node.parent and self.rows(scope, node.parent) < 0:
             return -1
         if node.name == "tr" and _width(node) < 2 <= self.least_width:
@@ -105,7 +115,13 @@ class RecordLikeness:
             is_marked_apart = bool(marks.roles(node) - self.any_roles)
             return 1 if share >= 0.3 + 0.15 * is_marked_apart or len(self.core) < 4 else 0.05 - is_marked_apart
         if self.roles and not self.roles & marks.roles(node):
-            return 0.5 if share >= 0.8 and sum("." in part for part in self.core) >= 2 else -1
+            is_neighbour = len(self.core) >= 3 and bool(marks.roles(node)) and node.parent in self.lists
+            return (
+                0.5
+                if share >= (0.65 if is_neighbour else 0.8)
+                and (is_neighbour or sum("." in part for part in self.core) >= 2)
+                else -1
+            )
         return 1 if share >= 0.6 else 0.2 if share >= 0.45 else -1
 
     def is_in_place(self, scope: Tree, node: Node) -> bool:
@@ -141,7 +157,11 @@ class RecordLikeness:
             return headers[0] == headers[1]
         ids = {each.attributes.get("id", "") for each in (node, known)}
         is_named_apart = len(ids) > 1 and any(name and marks.name_cost(name) == marks.MEANINGFUL for name in ids)
-        return self.is_distinct or bool(own) or not is_named_apart
+        if self.is_distinct or own or not is_named_apart:
+            return True
+        contents = _contents(known)
+        is_section = any(re.fullmatch("/h[1-6]", part) for part in contents)
+        return is_section and node.parent is known.parent and _overlap(contents, _contents(node)) >= 0.8
 
 
 class FieldLikeness:
@@ -157,6 +177,7 @@ class FieldLikeness:
         self.looks = frozenset.intersection(*map(self._looks, nodes))
         self.inner = frozenset.union(*map(self._inner_roles, nodes))
         self.label = self._label(examples, parents)
+        self.rival_forms: set[str] = set()
         self.rival_kinds, self.rival_texts = self._rivals(examples)
         headers = {header_of(sample, *example) for example in examples}
         self.header = headers.pop() if len(headers) == 1 else None
@@ -191,6 +212,9 @@ class FieldLikeness:
             ]
             kinds.update(self._kind(scope, node) for node in others)
             texts.append({self.sample.text(node) for node in others if node.name == chosen[0].name})
+        forms = set.intersection(*({form(text) for text in each if "9" in form(text)} for each in texts))
+        own = {form(self.sample.text(node)) for _, node in examples}
+        self.rival_forms = set() if any("9" in each for each in own) else forms
         wording = set.intersection(*texts) - {"", *map(self.sample.text, chosen)} if len(texts) > 1 else set()
         return kinds - {self._kind(*example) for example in examples}, set(filter(can_label, wording))
 
@@ -204,14 +228,18 @@ class FieldLikeness:
             scope = next((each for each in node.ancestors_and_self() if each.name == scope.first.name), scope)
         return tuple(each.name for each in way_down(scope, node) if each.is_element)
 
-    @staticmethod
-    def _roles(scope: Tree, node: Node) -> frozenset[str]:
+    def _roles(self, scope: Tree, node: Node) -> frozenset[str]:
         """Those of the node, or failing that of the nearest element above it that has any."""
-        return next(filter(None, map(marks.roles, reversed(way_down(scope, node)))), frozenset())
+        found = next(filter(None, map(marks.roles, reversed(way_down(scope, node)))), frozenset())
+        return self._unless_value(found, node)
 
-    @staticmethod
-    def _looks(node: Node) -> frozenset[str]:
-        return frozenset(marks.classes(_element(node)))
+    def _looks(self, node: Node) -> frozenset[str]:
+        return self._unless_value(frozenset(marks.classes(_element(node))), node)
+
+    def _unless_value(self, names: frozenset[str], node: Node) -> frozenset[str]:
+        """A class that repeats the text, as `closed` does in "Closed", tells the value and not the field."""
+        text = _squeezed(self.sample.text(node)[:40]) if names else ""
+        return frozenset(name for name in names if not (len(text) > 2 and _squeezed(name).endswith(text)))
 
     def _inner_roles(self, node: Node) -> frozenset[str]:
         inner = self.sample.page.nodes[node.order + 1 : min(node.end + 1, node.order + _BREADTH)]
@@ -236,6 +264,7 @@ class FieldLikeness:
         if self.label is not None and label_of(self.sample, scope, node) != self.label:
             doubt += 0.7 if shares_role and not looks_like_label(self.sample, scope, node) else 1.6
         is_rival = self._kind(scope, node) in self.rival_kinds or self.sample.text(node) in self.rival_texts
+        is_rival |= not shares_role and form(self.sample.text(node)) in self.rival_forms
         doubt += 1.2 * (is_rival and self.label is None and self.header is None)
         if self.header is not None:
             cell = self.sample.cell(scope, self.header)

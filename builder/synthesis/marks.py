@@ -138,6 +138,8 @@ def own_marks(node: Node, rivals: Iterable[Node] = ()) -> list[Mark]:
     """For the element that is sought: also without its tag, and by what the rivals have and it lacks."""
     found = marks(node)
     found += [(test, cost + 0.3) for test, cost in _tests(node) if cost <= 1.1 or test[0] == "."]
+    if any(each.is_element for each in node.neighbours(1)):
+        found.append((f"{positions(node)[0][0]}:not(:last-child)", POSITION + 1.5))
     if "class" not in node.attributes:
         found.append((f"{tag(node)}:not([class])", INCIDENTAL + 0.4))
     own = {test for test, _ in _tests(node)}

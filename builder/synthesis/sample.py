@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from operator import attrgetter, itemgetter
 
 from elog2xslt.compiler import ir
@@ -146,6 +146,12 @@ class Sample:
             self._offsets[node, omit] = placed
         placed = self._offsets[node, omit]
         return placed[bisect_right(placed, offset, key=itemgetter(0)) - 1][1] if placed else node
+
+    def same_text(self, node: Node) -> Iterator[Node]:
+        """The node, and those above and below it that have just its leaves."""
+        leaves = node.leaves_before, node.leaves_to_end
+        start = self.leaves[node.leaves_before] if leaves[1] - leaves[0] == 1 else node
+        return takewhile(lambda each: (each.leaves_before, each.leaves_to_end) == leaves, start.ancestors_and_self())
 
     def leaf_before(self, scope: Tree, node: Node) -> Node | None:
         return self.leaves[node.leaves_before - 1] if node.leaves_before > scope.first.leaves_before else None
