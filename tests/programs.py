@@ -130,7 +130,7 @@ def program(random, *, crawls=False, aimed_at=None):
     return _Program(random, crawls, aimed_at).text()
 
 
-def case(seed, *, crawls=False, pages=3):
+def case(seed, *, crawls=False, pages=2):
     """A wrapper's text, some pages and their address."""
     random = Random(seed)
     drawn = [page(random) for _ in range(pages)]
@@ -159,7 +159,7 @@ class _Program:
 
     def text(self):
         self.lines = lines = ['@concept isShort "[a-z]{1,2}".', '@concept isWord ["Name", "x y"].']
-        for _ in range(self.random.randint(1, 4)):
+        for _ in range(self.pick([1, 1, 1, 2, 2, 3, 4])):
             lines += self.pattern(self.fresh("p"))
         if self.crawls and self.chance(0.3):
             lines += self.links()

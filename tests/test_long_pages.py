@@ -81,6 +81,12 @@ def test_texts_and_elements_come_in_page_order():
     assert [each.text for each in found[0]] == ["u", "t", "v"]
 
 
+def test_an_xpath_picks_an_attribute_from_each_element_of_a_region():
+    wrapper = rule('subgroup(S, .*.h2, R), subelem(R, xpath("(.//@title)[1]"), X)')
+    found = Runs(compile_text(wrapper)).agree("<h2 title=a></h2><p><b title=b></b><b title=c></b></p>")
+    assert [each.text for each in found[0]] == ["a", "b"]
+
+
 def count_both_ways(wrapper, page):
     """With neither the evaluator nor its fallback, so that an overflow shows."""
     runs = Runs(compile_text(wrapper), every_engine=False)

@@ -57,6 +57,8 @@ def route_nodes(block: Block, sheet: Sheet, tree: Tree, path: ir.ElementPath, bo
     ids, start = ids.each(tree.children("*"), "start")
     ids, node = ids.each(written(route, start, bound), "node")
     ids.element("row", k=identity(node))
+    if route.selects_attributes:
+        return sheet.nodes_with(block.let(x.attribute(children(table), "k"), "ids"), is_set=True, attributes=True)
     return Selection(sheet, routes.sort_of(route), table=table).nodes(block)
 
 
