@@ -86,6 +86,7 @@ class Sample:
         self._followed: dict[tuple[Tree, str], list[Node]] = {}
         self._offsets: dict[tuple[Node, tuple[str, ...]], list[tuple[int, Node]]] = {}
         self._tables: dict[Node, Table] = {}
+        self._cells: dict[tuple[Tree, str], Node | None] = {}
         self._headers: dict[Node, list[str]] = {}
 
     def text(self, tree: Tree, omit: tuple[str, ...] = ()) -> str:
@@ -158,8 +159,10 @@ class Sample:
 
     def cell(self, row: Tree, header: str) -> Node | None:
         """As `subcell` does."""
-        table = self._table(row)
-        return table.cell(row.first, header, ()) if table else None
+        if (row, header) not in self._cells:
+            table = self._table(row)
+            self._cells[row, header] = table.cell(row.first, header, ()) if table else None
+        return self._cells[row, header]
 
     def _table(self, row: Tree) -> Table | None:
         table = table_of(row) if isinstance(row, Node) else None
