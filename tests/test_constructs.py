@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from comparing import Runs, shown
 
+from comparing import Runs, shown
 from elog2xslt.backends.plan import plan_text
 from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
 from elog2xslt.compiler import ir

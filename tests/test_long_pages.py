@@ -1,9 +1,9 @@
-"""The library steps from node to node only while the stack lasts, and then changes its method. These pages get there."""
+"""The library steps from node to node only while the stack lasts, and then changes its method, as it does here."""
 
 import pytest
-from comparing import Runs
 from lxml import etree
 
+from comparing import Runs
 from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime import pages
 from elog2xslt.runtime.engines import Page

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from comparing import Runs, outline
 from lxml import etree
 
 import elog2xslt
+from comparing import Runs, outline
 from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime import regexes
 from elog2xslt.runtime.engines import Page, PythonEngine

@@ -26,7 +26,9 @@ _FUNCTIONS = {
     **dict.fromkeys(("local-name", "name", "string", "string-length", "normalize-space", "number"), (0, 1)),
     **dict.fromkeys(("count", "boolean", "not", "sum", "floor", "ceiling", "round"), (1, 1)),
     **dict.fromkeys(("starts-with", "contains", "substring-before", "substring-after"), (2, 2)),
-    **{"substring": (2, 3), "translate": (3, 3), "concat": (2, MAX_TOKENS)},
+    "substring": (2, 3),
+    "translate": (3, 3),
+    "concat": (2, MAX_TOKENS),
 }
 _TAKE_NODES = ("count", "sum", "name", "local-name")
 _UNPORTABLE = {

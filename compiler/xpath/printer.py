@@ -7,8 +7,20 @@ import re
 from elog2xslt.compiler.xpath import tree as x
 
 PRECEDENCE = {
-    **{"or": 1, "and": 2, "=": 3, "!=": 3, "<": 4, "<=": 4, ">": 4, ">=": 4},
-    **{"+": 5, "-": 5, "*": 6, "div": 6, "mod": 6, "|": 7},
+    "or": 1,
+    "and": 2,
+    "=": 3,
+    "!=": 3,
+    "<": 4,
+    "<=": 4,
+    ">": 4,
+    ">=": 4,
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "div": 6,
+    "mod": 6,
+    "|": 7,
 }
 _PRIMARY = 9
 _MOST_NAMES_COMPARED = 3

@@ -24,8 +24,12 @@ from elog2xslt.runtime.evaluator.xpaths import starts
 from elog2xslt.runtime.regexes import matcher
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
-    **{"<": operator.lt, "<=": operator.le, "=": operator.eq},
-    **{"!=": operator.ne, ">=": operator.ge, ">": operator.gt},
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
 }
 
 

@@ -91,8 +91,12 @@ def _meets(tree: Tree, conditions: tuple[ir.AttributeCondition, ...], omitted: O
             if found is None:
                 return None
             bound |= found
-        elif condition.mode == "exact" and value.text != condition.value:
-            return None
-        elif condition.value not in (words(value.text) if condition.mode == "word" else value.text):
+        elif not _reads(value.text, condition):
             return None
     return bound
+
+
+def _reads(text: str, condition: ir.AttributeCondition) -> bool:
+    if condition.mode == "exact":
+        return text == condition.value
+    return condition.value in (words(text) if condition.mode == "word" else text)
