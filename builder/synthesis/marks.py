@@ -16,6 +16,7 @@ Mark = tuple[str, float]
 MEANINGFUL, BARE, INCIDENTAL, POSITION, GENERATED = 0.4, 1.2, 2.2, 3.0, 5.0
 _MOST_NAMES = 6
 _MOST_INNER = 14
+_MOST_SEARCHED = 1000
 
 # Attributes whose values say what an element is for.
 _ROLES = re.compile(
@@ -157,7 +158,8 @@ def _inner(node: Node) -> dict[str, float]:
         for text, cost in names(child)[:5]:
             found.setdefault(f"> {text}", cost)
     found |= {f"> {text}": cost for child in children[-1:] for text, cost in positions(child)[:1]}
-    level = children
+    # Searching all of each of many nested elements would take quadratic time.
+    level = children if node.end - node.order <= _MOST_SEARCHED else []
     for _ in range(3):
         level = list(islice((each for above in level for each in above.children if each.is_element), _MOST_INNER))
         for text, cost in (mark for each in level for mark in names(each)[:2]):
