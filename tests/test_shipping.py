@@ -127,7 +127,7 @@ def test_compile_warns_by_naming_the_processor(tmp_path, body, warning):
 def test_only_a_very_large_wrapper_passes_the_jdks_total():
     assert not portable_stylesheet(written.MANY_RULES.program()).warnings
     assert not portable_stylesheet(written.LONG_EXPRESSIONS.program()).warnings
-    rules = "".join(f'p{n}(S, X) <- page(_, S), subelem(S, css("{".a" + " > .a" * 5}"), X).' for n in range(160))
+    rules = "".join(f'p{n}(S, X) <- page(_, S), subelem(S, css("{".a" + " > .a" * 5}"), X).' for n in range(220))
     template, total = portable_stylesheet(compile_text(rules)).warnings
     assert "too long a template" in template.message
     assert "jdk.xml.xpathTotalOpLimit" in total.hint

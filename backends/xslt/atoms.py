@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from elog2xslt.backends.xpath import portability
 from elog2xslt.backends.xpath.nodes import Node, Region, Tree
 from elog2xslt.backends.xslt import cells, paths, plans, references, regexes, regions, rows, texts, trees, values
 from elog2xslt.backends.xslt.blocks import Block
@@ -146,7 +147,15 @@ class Body:
         start = source.first
         if isinstance(source, Region):
             block, start = block.each(source.children("*"), "start")
-        text = block.let(x.call("string", paths.written(atom.xpath, start, bound)), atom.target)
+        value = paths.written(atom.xpath, start, bound)
+        if self.sheet.portable and x.is_number(value) and not portability.is_small(value):
+            # Saxon writes a million as 1.0E6.
+            number = block.let(value, "number")
+            inner, value = block.capture("digits")
+            has_exponent, is_plain = inner.choose(x.call("contains", x.call("string", number), "E"))
+            has_exponent.write(x.call("format-number", number, "0.###############"))
+            is_plain.write(number)
+        text = block.let(x.call("string", value), atom.target)
         return block.when(x.binary(text, "!=", "")), values.computed(Node(start), text)
 
     def _fit(self, block: Block, atom: ir.Fits, string: String) -> tuple[Block, Value]:

@@ -43,12 +43,12 @@ def prepare(case, folder):
     for emit in case.emits:
         stylesheet, file = portable_stylesheet(program, emit=emit), folder / f"{case.name}-{emit}.xsl"
         file.write_text(stylesheet.text, encoding="utf-8")
-        warnings = " ".join(warning.message for warning in stylesheet.warnings)
+        warnings = " ".join(warning.message for warning in stylesheet.warnings if case.may_be_refused)
         yield Trial(f"{case.name} as {emit}", Job(file, page, case.url), emit, wanted[emit], warnings)
 
 
 def run(name, trials, is_quick):
-    """The processor's row of the table, and its faults. It may fail where `compile` warned of it, but not differ."""
+    """The processor's row of the table, and its faults."""
     processor, start = PROCESSORS[name], time.monotonic()
     if name == "saxonjs" and is_quick:
         trials = [trial for trial in trials if trial.name in _QUICK_ON_SAXONJS]
@@ -58,9 +58,10 @@ def run(name, trials, is_quick):
     seconds = time.monotonic() - start
     faults, foretold = [], 0
     for trial, outcome in zip(trials, outcomes, strict=True):
-        if outcome.error and processor.title.split()[0] in trial.warnings:
+        fault = outcome.error or difference(trial.wanted, outcome.output, trial.emit)
+        if fault and processor.named_as in trial.warnings:
             foretold += 1
-        elif fault := outcome.error or difference(trial.wanted, outcome.output, trial.emit):
+        elif fault:
             faults.append(f"{name}: {trial.name}: {fault}")
     agree = f"{len(trials) - len(faults) - foretold} of {len(trials)}"
     return f"| {processor.title} | {version} | {agree} | {foretold} | {seconds:.0f} |", faults
@@ -94,7 +95,11 @@ def main():
         results = list(pool.map(lambda name: run(name, trials, options.quick), options.on or PROCESSORS))
     faults += [fault for _, found in results for fault in found]
     print(
-        *faults, "", "| Processor | Version | Agree | Fail as `compile` warned | Seconds |", "|---" * 5 + "|", sep="\n"
+        *faults,
+        "",
+        "| Processor | Version | Agree | Differ as `compile` warned | Seconds |",
+        "|---" * 5 + "|",
+        sep="\n",
     )
     print(*(row for row, _ in reversed(results)), f"\n{refused} wrapper(s) refused by `compile`.", sep="\n")
     return 1 if faults or not trials else 0

@@ -25,6 +25,7 @@ class Case:
     xhtml: bool = False
     """The processors get the page in the XHTML namespace."""
     may_be_refused: bool = False
+    """`compile` may refuse it, or warn of a processor that then differs."""
 
     def program(self):
         return compile_file(self.wrapper) if isinstance(self.wrapper, Path) else compile_text(self.wrapper)

@@ -122,6 +122,11 @@ class Processor:
     files: tuple = ()
 
     @property
+    def named_as(self):
+        """How a warning of `compile` names it."""
+        return self.title.split()[0].removesuffix("-HE").removesuffix("JS")
+
+    @property
     def missing(self):
         absent = [name for name in self.programs if not shutil.which(name)]
         return absent + [str(file) for file in self.files if not Path(file).exists()]

@@ -48,13 +48,13 @@ TYPES = Case(
     boolean(S, X) <- row(_, S), subelem(S, ., X).
     date(S, X) <- row(_, S), subelem(S, ., X).
     large(S, X) <- row(_, S), subelem(S, ., Y), isNumber(Y, X), X >= 1000000.
-    length(S, X) <- row(_, S), subvalue(S, xpath("string-length(@id) * 500000"), X).
+    length(S, X) <- row(_, S), subvalue(S, xpath("count(preceding-sibling::li) * 500000"), X).
     @type number number. @type integer integer. @type boolean boolean. @type date date. @type large number.
     @type length integer. @locale de_DE.
     """,
     "".join(
-        f"<li id={'x' * (n % 4)}>{text}"
-        for n, text in enumerate(
+        f"<li>{text}"
+        for text in (
             "0|1|007|-0|-0,0|,5|3,00|-3,50|1.000.000|12.345.678,9|1.5|+1|1e3|-||YES|No|true|24.12.2025|2024-02-29"
             f"|2023-02-29|1. März 2020|{'9' * 301}".split("|")
         )
