@@ -139,6 +139,15 @@ def test_each_filter_selects_what_the_evaluator_does(shape):
             check(found, [records[0].rule("item", "page")], "item")
 
 
+def test_rows_that_are_never_closed_are_still_alike():
+    sample = Sample(Page(tree("".join(f"<div class=r><b>Item {n}</b>" for n in range(50)))))
+    rows = [node for node in sample.elements if node.name == "div"]
+    # The last row holds no further row, so it looks unlike the example until it is given too.
+    top = [sample.page.document]
+    assert set(rows[:-1]) <= set(filters(sample, top, rows[2:3])[0].targets)
+    assert list(filters(sample, top, [rows[2], rows[-1]])[0].targets) == rows
+
+
 def test_filters_narrow_and_widen():
     items = '<li class="a">1<li class="a sold">2<li class="a">3<li class="b">4'
     sample = Sample(Page(tree(f"<ul>{items}</ul><h2>x</h2><p>1<h2>y</h2><p>2<p>3")))

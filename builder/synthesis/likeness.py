@@ -43,6 +43,10 @@ def _contents(node: Node) -> dict[str, float]:
     return found
 
 
+def _are_nested(one: Node, other: Node) -> bool:
+    return holds(one, other) or holds(other, one)
+
+
 def _squeezed(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
@@ -130,7 +134,8 @@ class RecordLikeness:
             if len(known) == len(way) and all(map(self._stands_for, way[:-1], known[:-1])):
                 return not known or way[-1].name not in ("td", "th") or self._same_column(way[-1], known[-1])
             list_ = known[-1].parent if known else None
-            if self.roles and self.roles <= marks.roles(node) and list_ and holds(list_, node):
+            same_class = any(marks.classes(node) == marks.classes(each) != [] for each in known[-1:])
+            if (same_class or (self.roles and self.roles <= marks.roles(node))) and list_ and _are_nested(list_, node):
                 return True
         return False
 
