@@ -111,7 +111,8 @@ def test_no_stack_overflows_on_50000_rows(body, count):
 
 @pytest.mark.parametrize(
     ("body", "count", "last"),
-    [('subtext(S, "[0-9]+", X)', 100, "12"), ("subline(S, L), subtext(L, '^l', X)", 100, "l")],
+    [('subtext(S, "[0-9]+", X)', 100, "12"), ("subline(S, X)", 100, "lorem " * 1666 + "12")],
+    ids=["regex", "lines"],
 )
 def test_no_stack_overflows_on_a_megabyte_of_text(body, count, last):
     page = f"<p>{'lorem ' * 1666}12<br>" * 100
