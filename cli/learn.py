@@ -17,8 +17,8 @@ from elog2xslt.compiler.diagnostics import Error
 def command(files: tuple[str, ...], examples: str, output: str | None, max_page_size: int, max_nesting: int) -> None:
     """Write a wrapper from example records.
 
-    PAGE is a file or a URL. Two records are usually enough. Values are as the saved page has them: an element's text, part of a text, or an
-    attribute such as a link.
+    PAGE is a file or a URL. Two records are usually enough. Values are as the saved page has them: an element's text,
+    part of a text, or an attribute such as a link.
     """
     from elog2xslt.builder.learning.examples import read_examples
     from elog2xslt.builder.learning.learner import learn
