@@ -44,7 +44,7 @@ def page(body):
 
 
 def card(name, price, origin, tags, _colour, kind):
-    tag, classes = {"sponsored": ("article", "tea ad"), "featured": ("div", "pick")}.get(kind, ("article", "tea"))
+    tag, classes = {"sponsored": ("article", "tea partner"), "featured": ("div", "pick")}.get(kind, ("article", "tea"))
     badge = {"offer": '<p class="badge">On offer</p>', "sponsored": "<p><small>Sponsored</small></p>"}.get(kind, "")
     return f"""<{tag} class="{classes}"><img src="{slug(name)}.svg" alt="">
   <h3><a href="{slug(name)}.html">{name}</a></h3><p class="price">£{price} for 50 g</p><p><b>From</b> {origin}</p>

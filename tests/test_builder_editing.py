@@ -117,9 +117,9 @@ def test_the_added_rule_reads_as_the_first_does(editing):
     [
         ({"kind": "contains", "argument": 'css(".badge")'}, ["Assam Gold", "Rooibos"]),
         ({"kind": "contains", "argument": ".small", "negated": True}, UNSPONSORED),
-        ({"kind": "before", "argument": 'css(".ad")', "adjacent": True}, ["Silver Needle"]),
-        ({"kind": "before", "argument": 'css(".ad")', "negated": True}, ALL[:3]),
-        ({"kind": "after", "argument": 'css(".ad")', "adjacent": True}, ["Assam Gold", "Rooibos"]),
+        ({"kind": "before", "argument": 'css(".partner")', "adjacent": True}, ["Silver Needle"]),
+        ({"kind": "before", "argument": 'css(".partner")', "negated": True}, ALL[:3]),
+        ({"kind": "after", "argument": 'css(".partner")', "adjacent": True}, ["Assam Gold", "Rooibos"]),
         ({"kind": "after", "argument": ".article", "adjacent": True, "negated": True}, ["Tea Towel", "Uva"]),
         ({"kind": "regex", "argument": '^S|"'}, ["Sencha", "Silver Needle"]),
     ],

@@ -53,7 +53,8 @@ def test_lixtos_way(start, tmp_path):
     assert user.text("#crumbs").split()[-2:] == ["h3", "a"]
     assert "sencha.html" in user.text("#elements [aria-selected]")
     user.press("Start with article.tea")
-    user.point(".ad .price")
+    assert any("Sponsored" in text for text in user.table["item"])
+    user.point(".partner .price")
     assert not any("Sponsored" in text for text in user.table["item"])
     user.add("tea")
     user.point("h3 a")
