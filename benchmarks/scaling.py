@@ -44,6 +44,7 @@ def _item(body: str) -> str:
 
 
 _ROW = 'subelem(S, css("tr[class]"), X)'
+_ODD = '\nodd(S, X) <- page(_, S), subelem(S, css("tr.odd"), X).\n@hide odd.'
 SHAPES = (
     Shape("Listing", pages.listing, PRODUCTS.wrapper()),
     Shape("`before` at 0, 0", _terms, _item("subelem(S, .*.dd, X), before(S, X, .dt, 0, 0)")),
@@ -55,15 +56,16 @@ SHAPES = (
     ),
     Shape("`before` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), before(S, X, .h2, 0, 100)")),
     Shape("`after` at 0, 100", _between_landmarks, _item("subelem(S, .*.p, X), after(S, X, .h3, 0, 100)")),
+    Shape(
+        "`before` at 0, 100, with a reference",
+        _table,
+        _item(f"{_ROW}, before(S, X, .tr, 0, 100, Y), odd(_, Y)") + _ODD,
+    ),
     Shape("`notbefore`, none found", _between_landmarks, _item("subelem(S, .*.p, X), notbefore(S, X, .h3, 100)")),
     Shape("`subgroup`", _terms, _item("subgroup(S, .*.dt, X)") + "\nterm(S, X) <- item(_, S), subelem(S, .dd, X)."),
     Shape("`subsq`", _terms, _item("subsq(S, .*.dl, .dt, .dd, X)")),
     Shape("`subcell`", _table, _item(_ROW) + '\nprice(S, X) <- item(_, S), subcell(S, "Price", X).'),
-    Shape(
-        "Reference",
-        _table,
-        _item(f"{_ROW}, not odd(_, X)") + '\nodd(S, X) <- page(_, S), subelem(S, css("tr.odd"), X).\n@hide odd.',
-    ),
+    Shape("Reference", _table, _item(f"{_ROW}, not odd(_, X)") + _ODD),
     Shape("`:nth-child`", _table, _item('subelem(S, css("tr:nth-child(even)"), X)')),
     Shape("`h2 ~ p`", _between_landmarks, _item('subelem(S, css("h2 ~ p"), X)')),
     Shape("Two rules, minimised", _terms, _item("subelem(S, .*.dt, X)") + "\n" + _item("subelem(S, .*.dd, X)")),

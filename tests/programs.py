@@ -341,7 +341,8 @@ class _Program:
         self.bind(found, "tree")
         if choice == "contains":
             return f"contains({target}, {path}, {found})"
-        return f"{choice}({scope}, {target}, {path}, {pick(BOUNDS)}, {found}{self.distance()}"
+        around = f"{choice}({scope}, {target}, {path}, {pick(BOUNDS)}, {found}{self.distance()}"
+        return f"{around}, {self.condition(found)}" if self.chance(0.4) else around
 
     def distance(self):
         if self.chance(0.7):

@@ -41,12 +41,15 @@ class Body:
         return [self._shortest(steps[index], steps[index + 1 :], way) for way in self._through(steps[:index], start)]
 
     def _through(self, atoms: Sequence[ir.Atom], start: Way) -> list[Way]:
-        ways = [start]
-        for atom in atoms:
+        ways, pending = [start], list(atoms)
+        while pending:
+            atom = pending.pop(0)
+            tests = plans.landmark_tests(self.rule, atom, pending) if isinstance(atom, ir.Context) else []
+            pending = plans.apart_from(pending, tests)
             ways = [
                 Way(step.block, way.bound | step.bound, way.labels + step.labels)
                 for way in ways
-                for step in self._solve(atom, way.block, way.bound)
+                for step in self._solve(atom, way.block, way.bound, tests)
             ]
         return ways
 
@@ -65,7 +68,7 @@ class Body:
         block, region = sequences.shortest(way.block, on("before"), on("after"), on(None))
         return Way(block, way.bound | {atom.target: region})
 
-    def _solve(self, atom: ir.Atom, block: Block, bound: Bindings) -> list[Way]:
+    def _solve(self, atom: ir.Atom, block: Block, bound: Bindings, tests: Sequence[ir.Atom] = ()) -> list[Way]:
         match atom:
             case ir.Exists():
                 found = holds(block, lambda inner: [way.block for way in self._through(atom.atoms, Way(inner, bound))])
@@ -89,13 +92,20 @@ class Body:
             case ir.Substring():
                 return [self._substrings(block, atom, texts.as_string(block, self.frame, bound[atom.source]))]
             case ir.Context():
-                is_inside = plans.is_inside(self.program, self.rule, atom.anchor, atom.source)
-                is_below = plans.is_inside(self.program, self.rule, atom.anchor, atom.source, strictly=True)
-                around, binds = Surroundings(self.frame, atom, bound), bool(self.read & {*atom.outputs})
-                return [Way(*around.each(block, anchor_is_inside=is_inside, anchor_is_below=is_below, binds=binds))]
+                return [self._around(block, atom, bound, tests)]
         assert isinstance(atom, ir.Extraction)
         block, value = self._extract(block, atom, bound[atom.source], bound)
         return [Way(block, {atom.target: value})]
+
+    def _around(self, block: Block, atom: ir.Context, bound: Bindings, tests: Sequence[ir.Atom]) -> Way:
+        def passing(inner: Block, node: Node) -> Block:
+            return self._solve(ir.Exists(tuple(tests)), inner, {atom.target: node})[0].block
+
+        is_inside = plans.is_inside(self.program, self.rule, atom.anchor, atom.source)
+        is_below = plans.is_inside(self.program, self.rule, atom.anchor, atom.source, strictly=True)
+        binds = bool(plans.read_variables(self.rule, besides=tests) & {*atom.outputs})
+        around = Surroundings(self.frame, atom, bound, passing if tests else None)
+        return Way(*around.each(block, anchor_is_inside=is_inside, anchor_is_below=is_below, binds=binds))
 
     def _extract(self, block: Block, atom: ir.Extraction, source: Value, bound: Bindings) -> tuple[Block, Value]:
         match atom:

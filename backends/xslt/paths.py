@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from elog2xslt.backends.xpath import nodes, routes
@@ -15,6 +15,9 @@ from elog2xslt.backends.xslt.tree import PAGE
 from elog2xslt.backends.xslt.values import Bindings, String, Value
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.xpath import tree as x
+
+Test = Callable[[Block, Node], Block]
+"""Gives the block that is reached if a node is good."""
 
 
 def each_selected(
@@ -123,13 +126,16 @@ def node_with(block: Block, sheet: Sheet, node_id: x.Expr, sort: Sort, hint: str
     return block, Node(node, sort)
 
 
-def selection(block: Block, frame: Frame, tree: Tree, path: ir.ElementPath, bound: Bindings, hint: str) -> Selection:
-    """The nodes that the path selects. A region and an attribute are none."""
+def selection(
+    block: Block, frame: Frame, tree: Tree, path: ir.ElementPath, bound: Bindings, hint: str, test: Test | None = None
+) -> Selection:
+    """The nodes that the path selects and that pass the test. A region and an attribute are none."""
     if path.selects_attributes or (path.is_self and isinstance(tree, Region)):
         return Selection(frame.sheet, "element", x.NOTHING)
     search = Search(block, f"{hint}-tree")
     success, node, _ = each_selected(search.block, frame, tree, path, bound, "node", many=True)
     assert isinstance(node, Node)
+    success = test(success, node) if test else success
     found = Selection(frame.sheet, node.sort)
     folded = search.as_nodes([(success, node.node)])
     if folded is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from elog2xslt.backends.xpath import kinds
 from elog2xslt.compiler import ir
@@ -19,12 +19,16 @@ def arranged(rule: ir.Rule) -> list[ir.Atom]:
         if wanted & set(atom.outputs) or ir.has_labels(atom):
             spine.append(atom)
             wanted |= set(atom.inputs)
+    return _gathered(rule.body, spine)
+
+
+def _gathered(atoms: Sequence[ir.Atom], spine: Sequence[ir.Atom] = ()) -> list[ir.Atom]:
     spine_ids = set(map(id, spine))
     groups: list[list[ir.Atom]] = []
-    for atom in rule.body:
+    for atom in atoms:
         joined = [] if id(atom) in spine_ids else [g for g in groups if id(g[0]) not in spine_ids and _feeds(g, atom)]
         groups = [group for group in groups if not any(group is each for each in joined)]
-        groups.append([*(each for each in rule.body if any(each is m for group in joined for m in group)), atom])
+        groups.append([*(each for each in atoms if any(each is m for group in joined for m in group)), atom])
     return [
         group[0] if id(group[0]) in spine_ids or not group[0].outputs else ir.Exists(tuple(group), span=group[0].span)
         for group in groups
@@ -35,8 +39,27 @@ def _feeds(group: list[ir.Atom], atom: ir.Atom) -> bool:
     return any(name in atom.inputs for member in group for name in member.outputs)
 
 
-def read_variables(rule: ir.Rule) -> set[str]:
-    return {rule.target, *(name for atom in ir.every_atom(rule.body) for name in atom.inputs)}
+def apart_from(atoms: Iterable[ir.Atom], others: Iterable[ir.Atom]) -> list[ir.Atom]:
+    """Equal atoms may stand in different scopes, so they are told apart by identity."""
+    left_out = set(map(id, ir.every_atom(others)))
+    return [atom for atom in atoms if id(atom) not in left_out]
+
+
+def read_variables(rule: ir.Rule, besides: Iterable[ir.Atom] = ()) -> set[str]:
+    return {rule.target, *(name for atom in apart_from(ir.every_atom(rule.body), besides) for name in atom.inputs)}
+
+
+def landmark_tests(rule: ir.Rule, atom: ir.Context, later: Sequence[ir.Atom]) -> list[ir.Atom]:
+    """Those that look at Y alone. They can be asked once of each Y, instead of once for each X and Y."""
+    is_walk = atom.low == atom.high == 0 and not atom.distance
+    if is_walk or not isinstance(atom.sought, ir.ElementPath) or not atom.sought.descends:
+        return []
+
+    def stands_alone(test: ir.Atom) -> bool:
+        inner, read = list(ir.every_atom([test])), read_variables(rule, besides=[test])
+        return not any(ir.has_labels(each) or read & set(each.outputs) for each in inner)
+
+    return [test for test in _gathered(later) if set(test.inputs) == {atom.target} and stands_alone(test)]
 
 
 def producer(rule: ir.Rule, variable: str) -> ir.Atom | None:

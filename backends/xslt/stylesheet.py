@@ -14,7 +14,7 @@ from elog2xslt.backends.xpath.nodes import Node
 from elog2xslt.backends.xslt import caveats, jdk_faults, json_output, limits, linking, regexes, tree, writing
 from elog2xslt.backends.xslt.blocks import Block, children
 from elog2xslt.backends.xslt.output import Output, Style
-from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates
+from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates, sharing
 from elog2xslt.backends.xslt.patterns import Patterns, write_listings
 from elog2xslt.backends.xslt.sheet import ENTRY, Sheet, local_names
 from elog2xslt.backends.xslt.tree import PAGE, URL, Instruction
@@ -27,6 +27,7 @@ from elog2xslt.compiler.xpath.printer import show
 
 PASSES: dict[str, Callable[[list[Instruction]], None]] = {
     "dead code": dead_code.run,
+    "sharing": sharing.run,
     "inlining": inlining.run,
     "predicates": predicates.run,
     "context": context.run,

@@ -18,11 +18,13 @@ _BLANKS = " \t\r\n\u00a0"
 
 
 class Surroundings:
-    def __init__(self, frame: Frame, atom: ir.Context, bound: Bindings) -> None:
+    def __init__(self, frame: Frame, atom: ir.Context, bound: Bindings, test: paths.Test | None) -> None:
+        """`test` narrows the path. There is none at the distance 0."""
         self.frame = frame
         self.sheet = frame.sheet
         self.atom = atom
         self.bound = bound
+        self.test = test
         self.is_before = atom.side == "before"
         self.is_anywhere = atom.low <= 0 and atom.high >= 100 and not atom.distance
 
@@ -52,6 +54,9 @@ class Surroundings:
     def _hoisted(self, block: Block, scope: Tree, path: ir.ElementPath) -> Block:
         return block.hoisted(*paths.needs_of(self.frame, scope, path, self.bound))
 
+    def _sought(self, block: Block, scope: Tree, path: ir.ElementPath) -> paths.Selection:
+        return paths.selection(block, self.frame, scope, path, self.bound, "sought", self.test)
+
     def _is_on_that_side(self, found: Node, anchor: Tree) -> x.Expr:
         if self.is_before:
             return nodes.ends_before(found, nodes.first_of(anchor))
@@ -60,7 +65,7 @@ class Surroundings:
     def _some(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> Block:
         """Only the Y that ends first, or starts last, has to be looked at."""
         outer = self._hoisted(block, scope, path)
-        found = paths.selection(outer, self.frame, scope, path, self.bound, self.atom.target)
+        found = self._sought(outer, scope, path)
         best = outer.let(found.nodes(outer, x.Number("1") if self.is_before else x.LAST), "nearest")
         if self.is_before and found.sort != "leaf":
             # That is the first, or one inside it.
@@ -72,7 +77,7 @@ class Surroundings:
 
     def _anywhere(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> tuple[Block, Bindings]:
         outer = self._hoisted(block, scope, path)
-        found = paths.selection(outer, self.frame, scope, path, self.bound, self.atom.target)
+        found = self._sought(outer, scope, path)
         block, node = found.each(block, self.atom.target)
         block = block.when(self._is_on_that_side(node, anchor))
         return self._meeting(block, node, [each for each in path.conditions if each.regex and each.regex.binds])
@@ -100,7 +105,7 @@ class Surroundings:
     def _adjacent_to_some(self, block: Block, scope: Tree, anchor: Tree, path: ir.ElementPath) -> Block:
         """Few nodes meet a path's conditions, so the walks start from those, and each anchor is looked up."""
         outer = self._hoisted(block, scope, path)
-        found = paths.selection(outer, self.frame, scope, path, self.bound, "sought")
+        found = self._sought(outer, scope, path)
         rows, table = outer.table("beside")
         rows, node = found.each(rows, "node")
         template, limit = ("adjacent-after", scope.last) if self.is_before else ("adjacent-before", scope.first)
@@ -116,10 +121,10 @@ class Surroundings:
         numbers = outer.table_from("distance-numbers", "numbers", children=scope.children())
         size = outer.let(x.call("count", children(numbers)), "size")
         leaves = outer.let(x.call("count", children(numbers, "row", x.attribute(x.HERE, "leaf"))), "leaves")
-        found = paths.selection(outer, self.frame, scope, path, self.bound, "sought")
+        found = self._sought(outer, scope, path)
         rows, edges = outer.table("edges")
         rows, node = found.each(rows, "node")
-        rows = rows.when(self.sheet.is_in(rows, numbers, identity(node.node)))
+        rows = rows if path.descends else rows.when(self.sheet.is_in(rows, numbers, identity(node.node)))
         rows, row = self.sheet.look_up(rows, numbers, identity(_edge(node, at_end=self.is_before)), first_only=True)
         rows.element(
             "row", n=identity(node.node), place=field_of(row, "place"), units=_units(row, at_end=self.is_before)
