@@ -153,9 +153,12 @@ def attribute_node(node: Node, name: str) -> x.Expr:
 def has_word(text: x.Expr, word: str) -> x.Expr:
     if not word or set(word) & set(" \t\r\n"):
         return x.FALSE
+    if isinstance(text, x.Path) and text.steps[-1].axis == "attribute":
+        return x.where(text, has_word(x.HERE, word))
     spaced = x.concat(" ", x.call("normalize-space", text), " ")
-    # Most nodes fail the cheap test.
-    return x.all_of(x.call("contains", text, word), x.call("contains", spaced, f" {word} "))
+    # Most nodes fail the first test, and most of the rest pass the second.
+    is_word = x.any_of(x.equal(text, word), x.call("contains", spaced, f" {word} "))
+    return x.all_of(x.call("contains", text, word), is_word)
 
 
 def reads(text: x.Expr, condition: ir.AttributeCondition) -> x.Expr:

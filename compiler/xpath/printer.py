@@ -73,6 +73,9 @@ class _Printer:
                 return ".", 8
             case x.Filter(nodes, predicate):
                 return f"{self.expression(nodes, _PRIMARY)}[{self.expression(predicate, 0)}]", _PRIMARY
+            case x.Path(x.HERE, (x.Step("ancestor", x.Names(names), ()),)) if self._are_few_and_plain(names):
+                # libxslt compares names several times as fast as it runs a predicate.
+                return " | ".join(f"ancestor::{name}" for name in names), PRECEDENCE["|"]
             case x.Path(start, steps):
                 tail = "/".join(map(self._step, steps))
                 if start == x.HERE:
@@ -96,6 +99,9 @@ class _Printer:
 
     def _plain(self, axis: str, name: str) -> bool:
         return ":" not in name and (axis == "attribute" or not self.any_namespace)
+
+    def _are_few_and_plain(self, names: tuple[str, ...]) -> bool:
+        return 1 < len(names) <= _MOST_NAMES_COMPARED and all(self._plain("ancestor", name) for name in names)
 
     def _name_test(self, axis: str, names: tuple[str, ...]) -> x.Expr:
         if len(names) > _MOST_NAMES_COMPARED:
