@@ -12,6 +12,7 @@ from lxml import etree
 
 import elog2xslt
 from comparing import Runs, outline
+from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
 from elog2xslt.compiler.frontend import compile_text
 from elog2xslt.runtime import regexes
 from elog2xslt.runtime.engines import Page, PythonEngine
@@ -101,3 +102,31 @@ def test_threads_share_one_wrapper():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda n: wrapper.extract(f"<p>{n} {n + 1}" * 40).to_dict(), range(40)))
     assert results == [{"n": [str(n), str(n + 1)] * 40} for n in range(40)]
+
+
+def test_a_text_that_several_rules_read_is_worked_out_once():
+    rules = "".join(f'\n{name}(S, X) <- item(_, S), subtext(S, "{name}[0-9]", X).' for name in "abc")
+    program = compile_text(f"item(S, X) <- page(_, S), subelem(S, .*.li, X).{rules}")
+    call = '<xsl:call-template name="text"/>'
+    assert portable_stylesheet(program).text.count(call) == 1
+    assert portable_stylesheet(program, without=["sharing"]).text.count(call) == 3
+    assert [each.text for each in Runs(program).agree("<li>c3 <b>a</b>1")[0][0]] == ["a1", "c3"]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "expected"),
+    [
+        ("before(S, X, .b, 0, 100, Y), dear(_, Y)", ["y", "z"]),
+        ("after(S, X, .b, 0, 100, Y), not dear(_, Y)", ["w", "x", "y"]),
+        ("before(S, X, .b, 0, 10, Y), isNumber(Y, N), N < 5", ["x", "z"]),
+        ("before(S, X, .b, 0, 100, Y, D), dear(_, Y), D > 0", ["z"]),
+        ("not (before(S, X, .b, 0, 100, Y), dear(_, Y))", ["w", "x"]),
+    ],
+)
+def test_conditions_on_a_landmark(conditions, expected):
+    program = compile_text(
+        f"item(S, X) <- page(_, S), subelem(S, .*.i, X), {conditions}.\n"
+        "dear(S, X) <- page(_, S), subelem(S, .*.b, X), X > 5."
+    )
+    found = Runs(program).agree("<i>w</i><b>1</b><i>x</i><b>9</b><i>y</i><b>2</b><i>z</i>")
+    assert [each.text for each in found.iter(f"p{program.patterns['item'].index}")] == expected
