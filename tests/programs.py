@@ -74,7 +74,16 @@ XPATHS = [
     ),
 ]
 ATTRIBUTE_XPATHS = [".//@href", "@*", "*/@class", "(.//@title)[1]"]
-VALUE_XPATHS = ["count(*)", "name()", "normalize-space()", "@class", "concat(name(..), '/', position())", "boolean(b)"]
+VALUE_XPATHS = [
+    "count(*) * 3000000000",
+    "count(.//@viewBox)",
+    "count(*)",
+    "name()",
+    "normalize-space()",
+    "@class",
+    "concat(name(..), '/', position())",
+    "boolean(b)",
+]
 BOUNDS = ["0, 0", "0, 0", "0, 100", "0, 100", "0, 50", "20, 100", "33.5, 80"]
 RANGES = ["[1]", "[2]", "[-1]", "[1,2]", "[2,-1]", "[-2,-1]", "[2,-2]", "[1,-1]"]
 

@@ -9,10 +9,11 @@ from elog2xslt.backends.plan import queries
 from elog2xslt.backends.plan.queries import Json, Unsupported, compact
 from elog2xslt.backends.xpath.portability import counts_characters
 from elog2xslt.compiler import concepts, ir, version
-from elog2xslt.compiler.analysis.needs import every_xpath
-from elog2xslt.compiler.analysis.shapes import attribute_names, output_shapes, text_locale
+from elog2xslt.compiler.analysis.needs import counts_first_siblings, every_xpath
+from elog2xslt.compiler.analysis.numbers import text_locale
+from elog2xslt.compiler.analysis.origins import has_regions, origins, target_origins
+from elog2xslt.compiler.analysis.shapes import attribute_names, output_shapes
 from elog2xslt.compiler.diagnostics import NOWHERE, Diagnostic, Span, WrapperError
-from elog2xslt.compiler.xpath import tree as x
 
 FORMAT = {"format": "elog2xslt-xpath-plan", "version": 1}
 
@@ -72,6 +73,8 @@ class _Planner:
     def _pattern(self, pattern: ir.Pattern) -> Json:
         omit, concept = [], None
         with self._refusing(pattern.name, pattern.span):
+            if any(counts_first_siblings(path.route) for path in pattern.omit):
+                _refuse_regions(target_origins(self.program.patterns, pattern.name))
             omit = [self._path(path) for path in pattern.omit]
             if pattern.type == "date":
                 concept = self._concept(concepts.built_in("isDate", self.program.locale))
@@ -127,6 +130,8 @@ class _Planner:
         return steps
 
     def _step(self, rule: ir.Rule, atom: ir.Atom) -> tuple[str, Json]:
+        if isinstance(atom, ir.Extraction) and any(counts_first_siblings(path.route) for path in atom.paths):
+            _refuse_regions(origins(self.program.patterns, rule, atom.source))
         match atom:
             case ir.Select():
                 return "select", {"path": self._path(atom.path)}
@@ -144,10 +149,9 @@ class _Planner:
             case ir.Line():
                 return "line", {}
             case ir.Value():
-                expr = atom.xpath.expr
-                while isinstance(expr, x.Call) and expr.name == "string" and expr.arguments:
-                    expr = expr.arguments[0]
-                return "value", compact(xpath=queries.written(expr), isNumber=x.is_number(expr))
+                return "value", compact(
+                    xpath=queries.written(atom.number or atom.xpath.expr), isNumber=bool(atom.number)
+                )
             case ir.Address():
                 return "url", {}
             case ir.Given():
@@ -176,6 +180,8 @@ class _Planner:
                 return "match", {"tree": queries.tree(atom.tree, self._label)}
             case ir.Label() if rule.parent in self.cycles.get(rule.head, ()):
                 raise Unsupported(f"recursion through a reference and a label of `{rule.parent}`")
+            case ir.Label() if self.program.patterns[rule.parent].omit and atom.node.gives_text:
+                raise Unsupported(f"a label under the @omit of `{rule.parent}`")
             case ir.Label():
                 return "label", {"label": self._label(atom.node)}
         raise Unsupported(str(atom))
@@ -209,6 +215,11 @@ class _Planner:
                 parts=[(part.group, part.unit, part.value) for part in concept.parts],
             )
         return list(self.concepts).index(concept)
+
+
+def _refuse_regions(sources: list[ir.Atom]) -> None:
+    if has_regions(sources):
+        raise Unsupported("a CSS position in a region (one below its nodes will do, as in `tr > td:first-child`)")
 
 
 def _operand(operand: ir.Operand) -> str | Json:

@@ -3,45 +3,66 @@
 from __future__ import annotations
 
 import string
+from dataclasses import dataclass
 
 from elog2xslt.backends.xpath import nodes
 from elog2xslt.backends.xpath.hops import Axis, Hop, ends_here, follow
-from elog2xslt.backends.xpath.nodes import Node, relative
+from elog2xslt.backends.xpath.nodes import Let, Node, Region, relative
 from elog2xslt.compiler import html, ir
 from elog2xslt.compiler.xpath import tree as x
 
 _AXES: dict[str, Axis] = {" ": "descendant", ">": "child", "+": "next", "~": "later"}
 
 
-def hops_of(selector: ir.Selector) -> list[Hop]:
-    return [_hop(compound) for compound in selector]
+@dataclass(frozen=True)
+class Run:
+    """A region, whose nodes have their positions in it and not in their parent."""
+
+    region: Region
+    let: Let
+
+    def is_among_first(self, test: ir.Nth, count: int) -> x.Expr:
+        is_early = x.binary(_position(test), "<=", count)
+        return _is_one_of(self.let(x.nth(self.region.children(_counted(test)), is_early), "outermost"))
+
+    def siblings_outside(self, test: ir.Nth) -> x.Expr:
+        """How many of those that the position counts are beyond the run's end, for a node in the run."""
+        end = self.region.last if test.from_end else self.region.first
+        outside = self.let(x.call("count", x.path(end, x.step(_sibling_axis(test), _counted(test)))), "outside")
+        return x.binary(outside, "*", x.call("number", _is_one_of(self.region.run)))
 
 
-def _hop(compound: ir.Compound) -> Hop:
+def hops_of(selector: ir.Selector, run: Run | None = None) -> list[Hop]:
+    return [_hop(compound, run) for compound in selector]
+
+
+def _hop(compound: ir.Compound, run: Run | None) -> Hop:
     # Only a repeating position needs the siblings counted.
-    counted = [test for test in compound.tests if isinstance(test, ir.Nth) and abs(test.step) > 1 and not test.tag]
+    repeating = (test for test in compound.tests if isinstance(test, ir.Nth) and abs(test.step) > 1)
+    counted = [test for test in repeating if not test.tag and not run]
     return Hop(
         _AXES[compound.combinator],
         nodes.spelled(compound.name) if compound.name else "*",
-        tuple(_predicate(test) for test in compound.tests if test not in counted),
-        tuple((_nth(test), _repeats(_position(test), test)) for test in counted),
+        tuple(_predicate(test, run) for test in compound.tests if test not in counted),
+        tuple((_nth(test, None), _repeats(_position(test), test)) for test in counted),
         any(
             isinstance(test, ir.AttributeTest) and (test.name, test.operator) == ("id", "=") for test in compound.tests
         ),
     )
 
 
-def _predicate(test: ir.CssTest) -> x.Expr:
+def _predicate(test: ir.CssTest, run: Run | None) -> x.Expr:
     match test:
         case ir.AttributeTest():
             return _attribute(test)
         case ir.Nth():
-            return _nth(test)
+            return _nth(test, run)
         case ir.AnyOf():
-            fits = x.any_of(*(ends_here(hops_of(selector)) for selector in test.selectors))
+            fits = x.any_of(*(ends_here(hops_of(selector, run)) for selector in test.selectors))
             return x.negate(fits) if test.negated else fits
         case ir.Has():
-            return x.any_of(*(follow(Node(x.HERE), hops_of(each), nodes.inline, many=False) for each in test.selectors))
+            paths = (hops_of(each, run) for each in test.selectors)
+            return x.any_of(*(follow(Node(x.HERE), hops, nodes.inline, many=False) for hops in paths))
         case ir.Structural("root"):
             return x.negate(relative("parent", "*"))
     return x.negate(x.any_of(relative("child", "*"), relative("child", "text()")))
@@ -72,15 +93,30 @@ def _attribute(test: ir.AttributeTest) -> x.Expr:
     return x.call("starts-with" if test.operator == "^=" else "contains", value, wanted) if wanted else x.FALSE
 
 
-def _nth(test: ir.Nth) -> x.Expr:
-    axis = "following-sibling" if test.from_end else "preceding-sibling"
-    counted = nodes.spelled(test.tag) if test.tag else "*"
+def _sibling_axis(test: ir.Nth) -> str:
+    return "following-sibling" if test.from_end else "preceding-sibling"
+
+
+def _counted(test: ir.Nth) -> x.Names | str:
+    return nodes.spelled(test.tag) if test.tag else "*"
+
+
+def _is_one_of(others: x.Expr) -> x.Expr:
+    return x.equal(x.call("count", x.union(x.HERE, others)), x.call("count", others))
+
+
+def _nth(test: ir.Nth, run: Run | None) -> x.Expr:
+    axis, counted = _sibling_axis(test), _counted(test)
 
     def at_least(position: int) -> x.Expr:
-        return relative(axis, counted, position - 1) if position > 1 else x.TRUE
+        if position <= 1:
+            return x.TRUE
+        is_too_early = run.is_among_first(test, position - 1) if run else x.FALSE
+        return x.all_of(relative(axis, counted, position - 1), x.negate(is_too_early))
 
     if abs(test.step) > 1:
-        return _repeats(x.binary(x.call("count", relative(axis, counted)), "+", 1), test)
+        place = x.binary(x.call("count", relative(axis, counted)), "+", 1)
+        return _repeats(x.binary(place, "-", run.siblings_outside(test)) if run else place, test)
     from_below = at_least(test.offset) if test.step >= 0 else x.TRUE
     from_above = x.negate(at_least(test.offset + 1)) if test.step <= 0 else x.TRUE
     return x.all_of(from_below, from_above)

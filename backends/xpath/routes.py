@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from elog2xslt.backends.xpath import css, nodes
 from elog2xslt.backends.xpath.hops import Hop, follow, with_bare_rows
-from elog2xslt.backends.xpath.nodes import Let, Node, Sort, Tree, relative
+from elog2xslt.backends.xpath.nodes import Let, Node, Region, Sort, Tree, relative
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.needs import counts_first_siblings
 from elog2xslt.compiler.xpath import tree as x
 
 
@@ -15,9 +16,9 @@ def select(scope: Tree, route: ir.ElogRoute | ir.CssRoute, let: Let = nodes.inli
     """For any route but `.`. With `many`, the time is linear even over thousands of rows, at some cost on a few."""
     many = many or (isinstance(scope, Node) and scope.sort == "document")
     if isinstance(route, ir.CssRoute):
-        forms = [
-            form for each in route.selectors for form in with_bare_rows(css.hops_of(each), ("child", "descendant"))
-        ]
+        run = css.Run(scope, let) if isinstance(scope, Region) and counts_first_siblings(route) else None
+        paths = (css.hops_of(each, run) for each in route.selectors)
+        forms = [form for hops in paths for form in with_bare_rows(hops, ("child", "descendant"))]
     else:
         forms = list(with_bare_rows([elog_hop(step) for step in route.steps], ("child",)))
         scope = _below_the_document(scope, let)

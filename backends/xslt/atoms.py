@@ -138,6 +138,8 @@ class Body:
                     x.path(x.HERE, x.step("self", rows.label_tag(self.sheet, atom.node))),
                 )
                 block, row = block.each_row(labels, "label")
+                if self.program.patterns[self.rule.parent].omit and atom.node.gives_text:
+                    return trees.read_again(block, self.frame, atom.node, row)
                 return block, rows.string_in(row)
         raise NotImplementedError(atom)
 
@@ -158,13 +160,8 @@ class Body:
         if isinstance(source, Region):
             block, start = block.each(source.children("*"), "start")
         value = paths.written(atom.xpath, start, bound)
-        if self.sheet.portable and x.is_number(value) and not portability.is_small(value):
-            # Saxon writes a million as 1.0E6.
-            number = block.let(value, "number")
-            inner, value = block.capture("digits")
-            has_exponent, is_plain = inner.choose(x.call("contains", x.call("string", number), "E"))
-            has_exponent.write(x.call("format-number", number, "0.###############"))
-            is_plain.write(number)
+        if atom.number and not portability.is_small(atom.number):
+            value = block.string_from("number-digits", "digits", text=x.call("string", value))
         text = block.let(x.call("string", value), atom.target)
         return block.when(x.binary(text, "!=", "")), values.computed(Node(start), text)
 

@@ -85,6 +85,6 @@ def _own_xpaths(program: ir.Program) -> _Found:
             if name := portability.number_read_as_string(expr):
                 message = f"Saxon, the JDK and .NET may spell the number that {name}() is given otherwise than libxslt"
                 yield atom.span, message, "it matters only for fractions, and from a million up"
-            elif isinstance(atom, ir.Value) and x.is_number(expr) and not portability.is_small(expr):
+            elif isinstance(atom, ir.Value) and atom.number and not portability.is_small(atom.number):
                 message = "Saxon, the JDK and .NET may spell this number otherwise than libxslt"
-                yield atom.span, message, "it matters only past 15 digits, below 0.00001, and from 2,147,483,647 up"
+                yield atom.span, message, "it matters only past 15 significant digits"

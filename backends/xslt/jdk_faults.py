@@ -134,6 +134,9 @@ def _as_test(test: x.Expr) -> x.Expr:
 
 def _as_predicate(test: x.Expr) -> x.Expr:
     """For `[step = 'text']` it gives the parent of each node that is equal, which is right only for one attribute."""
+    if isinstance(test, x.Var):
+        # It takes a parameter that holds nodes for a position.
+        return x.call("boolean", test)
     if isinstance(test, x.Binary) and test.operator in ("=", "!="):
         for step, other in ((_lone_step(test.left), test.right), (_lone_step(test.right), test.left)):
             is_one = step and step.axis == "attribute" and isinstance(step.test, x.Names) and len(step.test.names) == 1

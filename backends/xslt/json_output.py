@@ -12,7 +12,8 @@ from elog2xslt.backends.xslt.blocks import Block
 from elog2xslt.backends.xslt.sheet import Sheet
 from elog2xslt.backends.xslt.tree import Instruction
 from elog2xslt.compiler import concepts, ir
-from elog2xslt.compiler.analysis.shapes import TEXT_KEY, Field, Shape, output_shapes, text_locale
+from elog2xslt.compiler.analysis.numbers import text_locale
+from elog2xslt.compiler.analysis.shapes import TEXT_KEY, Field, Shape, output_shapes
 from elog2xslt.compiler.xpath import tree as x
 
 _STEP = "  "

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from elog2xslt.backends.xpath import kinds
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.origins import has_regions, origins
 from elog2xslt.compiler.regex import nodes as regex_nodes
 
 _FUNCTIONS = (ir.Attribute, ir.Cell, ir.Markup, ir.Address, ir.Fits, ir.ThisPage, ir.Given)
@@ -88,16 +89,9 @@ def _is_function(program: ir.Program, rule: ir.Rule, atom: ir.Atom) -> bool:
         makers = ((r, a) for r in program.patterns[rule.parent].rules for a in r.body if isinstance(a, ir.Match))
         return all(match.target == maker.target for maker, match in makers if atom.node in match.labelled)
     if isinstance(atom, ir.Value):
-        return not _may_be_region(program, rule, atom.source)
+        return not has_regions(origins(program.patterns, rule, atom.source))
     is_one_match = isinstance(atom, ir.Substring) and atom.first_only
     return isinstance(atom, _FUNCTIONS) or is_one_match or (isinstance(atom, ir.Select) and atom.path.is_self)
-
-
-def _may_be_region(program: ir.Program, rule: ir.Rule, variable: str) -> bool:
-    atom = producer(rule, variable)
-    if isinstance(atom, ir.Select | ir.Match | ir.Cell) and not any(path.is_self for path in atom.paths):
-        return False
-    return any(isinstance(each, ir.Sequence | ir.Group) for each in program.atoms)
 
 
 def _keeps_order(rule: ir.Rule, atom: ir.Extraction) -> bool:
@@ -196,7 +190,8 @@ def labels_with_places(program: ir.Program) -> set[ir.TreeNode]:
         for rule in program.rules:
             pattern = program.patterns[rule.head]
             is_plain = len(pattern.rules) == 1 and len(rule.body) == 1 and order_of(program, rule) == "single"
-            if not is_plain or rule.head in used or program.children(rule.head):
+            is_read_again = bool(program.patterns[rule.parent].omit) if rule.parent != ir.ROOT else False
+            if not is_plain or is_read_again or rule.head in used or program.children(rule.head):
                 yield from (atom.node for atom in ir.every_atom(rule.body) if isinstance(atom, ir.Label))
 
     return set(placed())

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from elog2xslt.backends.xpath import nodes
 from elog2xslt.backends.xpath.nodes import IS_LEAF, ROW, ROW_GROUP, TABLE, Node, Tree, relative
-from elog2xslt.backends.xslt import regexes, rows, texts, tree, values
+from elog2xslt.backends.xslt import paths, regexes, rows, texts, tree, values
 from elog2xslt.backends.xslt.blocks import Block, children, field_of, identity
 from elog2xslt.backends.xslt.folding import MAX_SIZE, fold_test
 from elog2xslt.backends.xslt.sheet import Frame
@@ -52,6 +52,18 @@ def each_match(block: Block, frame: Frame, atom: ir.Match, source: Tree) -> tupl
     block, found = block.each(source.descendants(*_tag(spine[-1])), atom.target)
     block, row = frame.sheet.look_up(block, table, identity(found), first_only=True)
     return block, _node(spine[-1], found), children(row)
+
+
+def read_again(block: Block, frame: Frame, pattern: ir.TreeNode, label: x.Expr) -> tuple[Block, String]:
+    """A label's value under the `@omit` of the instance, which did not exist yet when the tree was matched."""
+    block, node = paths.node_with(block, frame.sheet, x.attribute(label, "n"), _node(pattern, label).sort, "node")
+    return block, _groups_of(block, frame, pattern, node, texts.as_string(block, frame, node))
+
+
+def _groups_of(block: Block, frame: Frame, pattern: ir.TreeNode, node: Node, content: String) -> String:
+    if pattern.regex and pattern.regex.regex.group_count and not pattern.inverted:
+        return values.computed(node, regexes.joined_groups(block, frame.sheet, pattern.regex, content))
+    return content
 
 
 def _tag(pattern: ir.TreeNode) -> tuple[x.Names | str, *tuple[x.Expr, ...]]:
@@ -214,8 +226,7 @@ class _Matcher:
         else:
             is_there, value = self._content(block, pattern, node)
             block = block.when(is_there)
-            if pattern.regex and pattern.regex.regex.group_count and not pattern.inverted:
-                value = values.computed(node, regexes.joined_groups(block, self.sheet, pattern.regex, value))
+            value = _groups_of(block, self.frame, pattern, node, value)
         rows.write_label(block, self.sheet, pattern, value)
 
     def call_level(self, block: Block, spine: Sequence[ir.TreeNode], node: x.Expr, labels: x.Expr) -> None:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 from itertools import islice, takewhile
 from operator import attrgetter, itemgetter
 
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import NOWHERE
 from elog2xslt.compiler.elog import css
-from elog2xslt.runtime.evaluator.css import Selectors, children_for, in_page_order
+from elog2xslt.runtime.evaluator.css import Selectors, children_for, has_positions, in_page_order
 from elog2xslt.runtime.evaluator.nodes import Node, Page, Region, Tree, inner_range
 from elog2xslt.runtime.evaluator.tables import Table, table_of
 from elog2xslt.runtime.evaluator.values import text_of
@@ -70,6 +70,11 @@ class _Compound:
             self.known[node] = self.selectors._fits(node, self.parsed)
         return self.known[node]
 
+    def fits_in(self, scope: Tree) -> Callable[[Node], bool]:
+        if isinstance(scope, Region) and has_positions(((self.parsed,),)):
+            return partial(Selectors(self.selectors.page, scope)._fits, compound=self.parsed)
+        return self.fits
+
 
 class Sample:
     def __init__(self, page: Page) -> None:
@@ -110,7 +115,8 @@ class Sample:
         if found is None:
             trees: list[Tree] = [*self.select(scope, steps[:-1])] if steps[:-1] else [scope]
             combinator, compound = steps[-1][0], self._compound(steps[-1][1])
-            found = [node for node in self._reach(scope, trees, combinator, compound) if compound.fits(node)]
+            fits = compound.fits_in(scope)
+            found = [node for node in self._reach(scope, trees, combinator, compound) if fits(node)]
             if combinator != " " and len(trees) > 1:
                 found = in_page_order(found)
             self._selected[scope, steps] = found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from elog2xslt.compiler import html, ir
 from elog2xslt.compiler.xpath import tree as x
@@ -23,6 +24,23 @@ def css_tests(selectors: tuple[ir.Selector, ...]) -> Iterator[ir.CssTest]:
         yield test
         if isinstance(test, ir.AnyOf | ir.Has):
             yield from css_tests(test.selectors)
+
+
+def counts_first_siblings(route: object) -> bool:
+    """Whether it may ask for the position of a child of its scope. In a region that is the position in the run."""
+
+    def counts(compound: ir.Compound) -> bool:
+        return any(isinstance(test, ir.Nth) for test in css_tests(((compound,),)))
+
+    def looks_back(compound: ir.Compound) -> bool:
+        inner = (test for test in css_tests(((compound,),)) if isinstance(test, ir.AnyOf))
+        return any(len(selector) > 1 for test in inner for selector in test.selectors)
+
+    for first, *rest in route.selectors if isinstance(route, ir.CssRoute) else ():
+        level = [first, *takewhile(lambda compound: compound.combinator in "+~", rest)]
+        if any(map(counts, (*level, *filter(looks_back, rest)))):
+            return True
+    return False
 
 
 def sees_odd_attribute_names(program: ir.Program) -> bool:

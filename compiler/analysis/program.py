@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from elog2xslt.compiler import ir
-from elog2xslt.compiler.analysis import parents
+from elog2xslt.compiler.analysis import numbers, parents
 from elog2xslt.compiler.analysis.kinds import pattern_kinds
 from elog2xslt.compiler.analysis.shapes import key_clashes
 from elog2xslt.compiler.analysis.strata import stratify
@@ -28,6 +28,8 @@ def analyse(source: Source, written: list[ir.Rule], declared: Declarations, foun
     for index, (name, own) in enumerate(by_head.items()):
         properties = {"element": name, "hidden": UNNAMED in name, **declared.patterns[name]}
         patterns[name] = ir.Pattern(name, index, kinds.get(name, "tree"), tuple(own), span=spans[name], **properties)
+    if sound_so_far:
+        patterns = numbers.with_plain_readings(patterns, declared.program.get("locale", ir.Program.locale), found)
     start = entries[ir.START]
     entries[ir.START] = replace(start, shown=tuple(name for name in patterns if name in start.shown))
     strata = stratify(patterns, rules, found)
@@ -35,7 +37,8 @@ def analyse(source: Source, written: list[ir.Rule], declared: Declarations, foun
         source, patterns, strata, entries, settings=ir.Settings(**declared.settings), **declared.program
     )
     if sound_so_far:
-        found += [*_misplaced_directives(program, declared), *key_clashes(program), *_unreachable(program)]
+        found += [*_misplaced_directives(program, declared), *key_clashes(program), *numbers.mixed_types(program)]
+        found += _unreachable(program)
     return program
 
 

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Diagnostic, fault
 from elog2xslt.compiler.names import xml_name
-from elog2xslt.compiler.xpath.tree import is_number
 
 TEXT_KEY = "text"
-PLAIN_NUMBERS = "en_US"
 BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 MAX_SHAPES = 2000
 MAX_DIGITS = 300
@@ -87,33 +85,8 @@ def _which_are_lists(program: ir.Program, parent: str) -> dict[str, bool]:
     return {n: repeats(n) or n in repeated or is_list_by_default(n) for n in program.visible_children(parent)}
 
 
-def text_locale(program: ir.Program, name: str) -> str:
-    """The locale in which `@type` reads a pattern's text. A number that the wrapper worked out is in no locale."""
-    return PLAIN_NUMBERS if _gives_plain_numbers(program, name) == {True} else program.locale
-
-
-def _gives_plain_numbers(program: ir.Program, name: str) -> set[bool]:
-    answers: set[bool] = set()
-    names = [name]
-    for each in names:
-        for rule in program.patterns[each].rules:
-            atom = next((atom for atom in rule.body if rule.target in atom.outputs), None)
-            if isinstance(atom, ir.Sibling | ir.Reference) or atom is None:
-                other = atom.pattern_name if atom else rule.parent
-                names += [other] if other not in names and other != ir.ROOT else []
-            elif isinstance(atom, ir.Value):
-                answers.add(is_number(atom.xpath.expr))
-            else:
-                answers.add(isinstance(atom, ir.Fits) and atom.concept.output == "number")
-    return answers
-
-
 def key_clashes(program: ir.Program) -> Iterator[Diagnostic]:
     for pattern in program.patterns.values():
-        is_numeric = pattern.type in ("number", "integer") and program.locale != PLAIN_NUMBERS
-        if is_numeric and len(_gives_plain_numbers(program, pattern.name)) > 1:
-            message = f"`{pattern.name}` mixes converted numbers with numbers as the page writes them"
-            yield Diagnostic(pattern.span, message, "end each of its rules with isNumber(X, N), and output N")
         names = attribute_names(pattern)
         for name in {name for name in names if names.count(name) > 1}:
             yield Diagnostic(pattern.span, f"`{pattern.name}` has the attribute `{name}` twice", "keep one of them")

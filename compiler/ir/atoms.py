@@ -14,6 +14,7 @@ from elog2xslt.compiler.concepts import Concept
 from elog2xslt.compiler.diagnostics import NOWHERE, Span
 from elog2xslt.compiler.ir.paths import BoundRegex, ElementPath, XPathRoute, quoted
 from elog2xslt.compiler.ir.trees import TreeNode
+from elog2xslt.compiler.xpath import tree as x
 
 
 @dataclass(frozen=True)
@@ -191,6 +192,14 @@ class Value(Extraction):
     @property
     def inputs(self) -> tuple[str, ...]:
         return (self.source, *self.xpath.variables)
+
+    @property
+    def number(self) -> x.Expr | None:
+        """The expression, less any `string()` around it, if it gives a number."""
+        expr = self.xpath.expr
+        while isinstance(expr, x.Call) and expr.name == "string" and expr.arguments:
+            expr = expr.arguments[0]
+        return expr if x.is_number(expr) else None
 
     def __str__(self) -> str:
         return _printed("subvalue", self.source, self.xpath, self.target)

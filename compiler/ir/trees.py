@@ -46,6 +46,11 @@ class TreeNode:
         return (self,)
 
     @property
+    def gives_text(self) -> bool:
+        """Its value is read from the node's text, not from an attribute or the HTML."""
+        return not self.as_source and self.tag not in CONTENT_ATTRIBUTES
+
+    @property
     def implies_tbody(self) -> bool:
         """It is a plain `tbody` of rows, so under a table that has none, its rows stand in its place."""
         asks_more = self.optional or self.is_root or self.classes or self.regex or self.order or self.label is not None

@@ -104,7 +104,7 @@ class Atoms:
             case ir.Line():
                 return self._lines(_tree(source))
             case ir.Value():
-                texts = ((start, self.paths.xpaths.string(start, atom.xpath, bound)) for start in starts(_tree(source)))
+                texts = ((start, self.paths.xpaths.string(start, atom, bound)) for start in starts(_tree(source)))
                 return (values.computed(start, text) for start, text in texts if text)
             case ir.Markup():
                 return [source_of(_tree(source))]

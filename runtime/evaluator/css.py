@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from elog2xslt.compiler import html, ir
+from elog2xslt.compiler.analysis.needs import css_tests
 from elog2xslt.runtime.evaluator.nodes import TEXT, Node, Page, Region, Tree, attribute_key
 
 
@@ -42,13 +43,23 @@ def below_any(page: Page, trees: Iterable[Tree]) -> Iterator[Node]:
             yield from page.below(tree)
 
 
+def has_positions(selectors: tuple[ir.Selector, ...]) -> bool:
+    return any(isinstance(test, ir.Nth) for test in css_tests(selectors))
+
+
 class Selectors:
-    def __init__(self, page: Page) -> None:
+    """With a region, its nodes have their positions in its run."""
+
+    def __init__(self, page: Page, region: Region | None = None) -> None:
         self.page = page
-        self._positions: dict[tuple[Node | None, str | None], dict[Node, int]] = {}
+        self.region = region
+        self._run = dict.fromkeys(region.children) if region else {}
+        self._positions: dict[tuple[Tree | None, str | None], dict[Node, int]] = {}
         self._matched: dict[tuple[Node, int, int], bool] = {}
 
     def select(self, scope: Tree, selectors: tuple[ir.Selector, ...], *, implied_tbody: bool = True) -> list[Node]:
+        if isinstance(scope, Region) and scope is not self.region and has_positions(selectors):
+            return Selectors(self.page, scope).select(scope, selectors)
         return in_page_order(node for each in selectors for node in self._select(scope, each, implied_tbody))
 
     def _select(self, scope: Tree, selector: ir.Selector, implied_tbody: bool) -> list[Node]:
@@ -106,9 +117,9 @@ class Selectors:
         return not any(child.is_element or child.name == TEXT for child in node.children)
 
     def _positions_among(self, node: Node, tag: str | None) -> dict[Node, int]:
-        key = node.parent, tag
+        key, siblings = ((self.region, tag), self._run) if node in self._run else ((node.parent, tag), node.siblings)
         if key not in self._positions:
-            counted = (each for each in node.siblings if (each.name == node.name if tag else each.is_element))
+            counted = (each for each in siblings if (each.name == node.name if tag else each.is_element))
             self._positions[key] = {each: index for index, each in enumerate(counted)}
         return self._positions[key]
 

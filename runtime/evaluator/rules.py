@@ -12,7 +12,7 @@ from elog2xslt.runtime.evaluator.atoms import Atoms, Reader
 from elog2xslt.runtime.evaluator.instances import Instance, Tracer
 from elog2xslt.runtime.evaluator.nodes import Node, Region
 from elog2xslt.runtime.evaluator.paths import Bindings
-from elog2xslt.runtime.evaluator.trees import Labels
+from elog2xslt.runtime.evaluator.trees import Labels, read_again
 from elog2xslt.runtime.evaluator.values import Value, as_string
 
 Solution = tuple[Bindings, Labels]
@@ -91,7 +91,8 @@ class Search:
                 found = [{atom.target: instance.target} for instance in siblings.values()]
             case ir.Label():
                 self._wait(self.parent.pattern, self.parent, resume)
-                found = [{atom.target: value} for node, value in self.parent.labels if node is atom.node]
+                labels = (value for node, value in self.parent.labels if node is atom.node)
+                found = [{atom.target: read_again(atom.node, value, self.atoms.omitted)} for value in labels]
             case ir.ThisPage():
                 found = [{atom.target: self.atoms.reader.page.document}]
             case _:

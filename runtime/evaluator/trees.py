@@ -11,7 +11,7 @@ from elog2xslt.runtime.evaluator.nodes import Node, attribute_key
 from elog2xslt.runtime.evaluator.sources import source_of
 from elog2xslt.runtime.evaluator.tables import table_of
 from elog2xslt.runtime.evaluator.values import Omitted, String, as_string, computed, own_attribute
-from elog2xslt.runtime.regexes import matcher
+from elog2xslt.runtime.regexes import Match, matcher
 
 Labels = list[tuple[ir.TreeNode, String]]
 _Member = ir.TreeNode | ir.OptionalGroup
@@ -119,12 +119,10 @@ class TreeMatcher:
                 return None
         value = self._content(pattern, node) if pattern.regex or pattern.label is not None else None
         if pattern.regex:
-            regex = pattern.regex.regex
-            match = matcher(regex).search(value.text if value else "")
+            match = matcher(pattern.regex.regex).search(value.text if value else "")
             if (match is None) != pattern.inverted:
                 return None
-            if match and value and regex.group_count:
-                value = computed(node, "".join(match.group(n + 1) or "" for n in range(regex.group_count)))
+            value = value and _groups_of(pattern, value, match)
         if pattern.as_source:
             value = source_of(node)
         return [(pattern, value)] if pattern.label is not None and value else []
@@ -141,6 +139,20 @@ class TreeMatcher:
             counted = (sibling for sibling in node.siblings if sibling.is_element or sibling.is_leaf)
             self._indexes |= {sibling: index for index, sibling in enumerate(counted)}
         return self._indexes[node]
+
+
+def read_again(pattern: ir.TreeNode, value: String, omitted: Omitted) -> String:
+    """A label's value under the `@omit` of the instance, which did not exist yet when the tree was matched."""
+    if not (omitted and pattern.gives_text):
+        return value
+    text = as_string(value.origin.tree, omitted)
+    return _groups_of(pattern, text, matcher(pattern.regex.regex).search(text.text)) if pattern.regex else text
+
+
+def _groups_of(pattern: ir.TreeNode, content: String, match: Match | None) -> String:
+    count = pattern.regex.regex.group_count if pattern.regex and not pattern.inverted else 0
+    texts = (match.group(n + 1) or "" for n in range(count)) if match else ()
+    return computed(content.origin.tree, "".join(texts)) if count else content
 
 
 def _has_tag(node: Node, pattern: ir.TreeNode) -> bool:

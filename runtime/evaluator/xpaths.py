@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Any
 
 from lxml import etree
@@ -33,8 +34,10 @@ class XPaths:
             return sorted(set(found), key=page_order)
         return [*in_page_order(item for item in found if isinstance(item, Node))]
 
-    def string(self, start: Node, route: ir.XPathRoute, variables: Mapping[str, Value]) -> str:
-        return str(self._evaluate(x.call("string", route.expr), start, route, variables))
+    def string(self, start: Node, atom: ir.Value, variables: Mapping[str, Value]) -> str:
+        text = str(self._evaluate(x.call("string", atom.xpath.expr), start, atom.xpath, variables))
+        # libxml2 writes 3e+09, where XPath 1.0 allows no exponent.
+        return format(Decimal(text), "f") if atom.number and "e" in text else text
 
     def _items(self, start: Node, route: ir.XPathRoute, variables: Mapping[str, Value]) -> Iterator[Value]:
         # lxml leaves the document node out of its results.

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from elog2xslt.compiler import concepts, ir
-from elog2xslt.compiler.analysis.shapes import BOOLEANS, MAX_DIGITS, text_locale
+from elog2xslt.compiler.analysis.numbers import text_locale
+from elog2xslt.compiler.analysis.shapes import BOOLEANS, MAX_DIGITS
 from elog2xslt.runtime.concepts import convert
 
 Scalar = str | int | float | bool | None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.needs import counts_first_siblings
 from elog2xslt.compiler.xpath import tree as x
 from elog2xslt.runtime.turbo import selectors, xpaths
 from elog2xslt.runtime.turbo.code import Shape, Unsupported
@@ -31,6 +32,8 @@ def compiled(route: ir.ElogRoute | ir.CssRoute | ir.XPathRoute, source: str, sha
         raise Unsupported("a path from a leaf")
     if isinstance(route, ir.ElogRoute):
         return _steps(route.steps, source, shape)
+    if shape == "region" and counts_first_siblings(route):
+        raise Unsupported("a position in a region")
     if isinstance(route, ir.CssRoute):
         return _css(route.selectors, source, shape)
     if shape == "region":

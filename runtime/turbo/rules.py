@@ -217,7 +217,7 @@ class Body:
                 labeller = self.frame.names.holding("labeller", trees.labeller(atom.tree))
                 labels = self._present(Variable(self.let("labels", f"{labeller}({node.code}, page)"), "string"))
                 return replace(node, labels=labels.code)
-            case ir.Label():
+            case ir.Label() if not self.frame.omits:
                 found = self.let("label", f"labels.get({self.frame.names.holding('tree_node', atom.node)})")
                 self._test(found)
                 place = Place(f"{found}[0]", f"{found}[4]", attribute=trees.attribute_read(atom.node))

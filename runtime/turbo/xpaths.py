@@ -107,7 +107,7 @@ def _after(steps: tuple[x.Step, ...], variables: Mapping[str, Type]) -> Type:
 
 
 def _selected(step: x.Step) -> Type:
-    if isinstance(step.test, x.Names) and step.axis != "namespace":
+    if isinstance(step.test, x.Names) and len(step.test.names) == 1 and step.axis != "namespace":
         (name,) = step.test.names
         if html.escape_name(name) == selectors.name(html.fold(name)) and ":" not in name and "_x" not in name:
             return "nodes" if step.axis == "attribute" else "elements"

@@ -103,6 +103,22 @@ CONTEXT = Case(
     <table><tr><th colspan=2>Name<th>Price<tr><td rowspan=2>a<td>b<td>10<tr><td>c<td>21<tr><td colspan=3>32</table>""",
 )
 
+OVERLAPS = Case(
+    "overlaps",
+    """
+    part(S, X) <- page(_, S), subgroup(S, .*.h2, X).
+    kept(S, X) <- part(_, S), subelem(S, css("> div"), X).
+    kept(S, X) <- part(_, S), subelem(S, css(".a"), X).
+    odd(S, X) <- part(_, S), subelem(S, css("> :nth-child(odd):not(:last-child)"), X).
+    sum(S, X) <- part(_, S), subelem(S, .div, D), subvalue(D, xpath("b * 1000000000"), X).
+    share(S, X) <- part(_, S), subelem(S, .div, D), subvalue(D, xpath("b div 10000000"), X).
+    row(S, X) <- page(_, S), match(S, div { b:n }, X).
+    aside(S, X) <- page(_, S), subelem(S, css("aside i"), X).
+    @omit page .*.aside. @omit row .*.sup.
+    """,
+    "<h2>A</h2><div class=a><b class=a>-2.5</b></div><p>x<h2>B</h2><p>y<div><b>1<sup>2</sup></b></div><aside><i>z</i>",
+)
+
 LONG_STRINGS = Case(
     "100-kb-strings",
     r"""
@@ -154,6 +170,6 @@ LONG_EXPRESSIONS = Case(
     "<div class=a>" + "".join(f"<p class=c{n}>{n}" for n in range(30)),
 )
 
-SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, LONG_EXPRESSIONS)
+SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, OVERLAPS, LONG_EXPRESSIONS)
 XHTML = tuple(replace(case, name=f"{case.name}-xhtml", xhtml=True, emits=("xml",)) for case in (EMOJI, CONTEXT))
 ALL = (*SMALL, *XHTML, LONG_STRINGS, MANY_ROWS, MANY_RULES)

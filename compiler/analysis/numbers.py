@@ -1,0 +1,57 @@
+"""A number that the wrapper worked out is written `1234.5` whatever the locale, and must be read back so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from elog2xslt.compiler import concepts, ir
+from elog2xslt.compiler.analysis.origins import Patterns, origins, target_origins
+from elog2xslt.compiler.diagnostics import Diagnostic
+
+_PLAIN = "en_US"
+_MIXED = "mixes converted numbers with numbers as the page writes them"
+_REMEDY = "end each of its rules with isNumber(X, N), and output N"
+
+
+def text_locale(program: ir.Program, name: str) -> str:
+    """The locale in which `@type` reads a pattern's text."""
+    return _PLAIN if _are_plain(target_origins(program.patterns, name)) == {True} else program.locale
+
+
+def mixed_types(program: ir.Program) -> Iterator[Diagnostic]:
+    for pattern in program.patterns.values() if program.locale != _PLAIN else ():
+        if (
+            pattern.type in ("number", "integer")
+            and len(_are_plain(target_origins(program.patterns, pattern.name))) > 1
+        ):
+            yield Diagnostic(pattern.span, f"`{pattern.name}` {_MIXED}", _REMEDY)
+
+
+def with_plain_readings(patterns: Patterns, locale: str, found: list[Diagnostic]) -> dict[str, ir.Pattern]:
+    """The patterns, with each `isNumber` of such a number taken out of the locale."""
+
+    def read(rule: ir.Rule, atom: ir.Atom) -> ir.Atom:
+        if isinstance(atom, ir.Exists):
+            return replace(atom, atoms=tuple(read(rule, each) for each in atom.atoms))
+        if not (isinstance(atom, ir.Fits) and atom.concept.output == "number"):
+            return atom
+        are_plain = _are_plain(origins(patterns, rule, atom.source))
+        if len(are_plain) > 1:
+            found.append(Diagnostic(atom.span, f"this reads a pattern that {_MIXED}", _REMEDY))
+        return replace(atom, concept=concepts.built_in("isNumber", _PLAIN)) if are_plain == {True} else atom
+
+    def mended(rule: ir.Rule) -> ir.Rule:
+        return replace(rule, body=tuple(read(rule, atom) for atom in rule.body))
+
+    if locale == _PLAIN:
+        return dict(patterns)
+    return {name: replace(each, rules=tuple(map(mended, each.rules))) for name, each in patterns.items()}
+
+
+def _are_plain(atoms: list[ir.Atom]) -> set[bool]:
+    return {
+        (isinstance(atom, ir.Value) and atom.number is not None)
+        or (isinstance(atom, ir.Fits) and atom.concept.output == "number")
+        for atom in atoms
+    }
