@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -48,20 +49,24 @@ def load_program(wrapper: str) -> ir.Program:
     """Compiles the wrapper and shows its warnings."""
     from elog2xslt.compiler.frontend import compile_file
 
+    if re.match("(?i)https?://", wrapper):
+        raise Error(f"{wrapper}: this is a URL, not a wrapper; name the wrapper first, and then the page")
     program = compile_file(wrapper)
     for warning in program.warnings:
         click.echo(str(warning), err=True)
     return program
 
 
-def read_page(file: str, max_bytes: int) -> bytes:
-    """A file, or `-` for standard input. One byte past the limit is read, so that parsing refuses the page."""
-    try:
-        with click.open_file(file, "rb") as stream:
-            content: bytes = stream.read(max_bytes + 1)
-    except OSError as error:
-        raise Error(f"{file}: cannot read the page: {error.strerror}") from None
-    return content
+def protect_inputs(output: str | None, *inputs: str) -> None:
+    if output and output != "-" and os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise Error(f"{output}: the output would replace a file that this command reads; name another")
+
+
+def default_format(output: str | None, name: str) -> str:
+    """For when neither --format nor the file's ending names one. Says so, since `out.xlsx` is then no spreadsheet."""
+    if ending := Path(output or "").suffix:
+        click.echo(f"note: {ending} names no format, so {output} is {name}; --format picks another", err=True)
+    return name
 
 
 @contextmanager

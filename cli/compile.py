@@ -4,7 +4,7 @@ from typing import Literal
 
 import click
 
-from elog2xslt.cli.common import load_program, output_option, write_output
+from elog2xslt.cli.common import load_program, output_option, protect_inputs, write_output
 
 
 @click.command("compile")
@@ -24,6 +24,7 @@ from elog2xslt.cli.common import load_program, output_option, write_output
 )
 def command(wrapper: str, output: str | None, target: str, emit: Literal["xml", "json"] | None) -> None:
     """Compile a wrapper to one self-contained XSLT 1.0 stylesheet, or to XPath."""
+    protect_inputs(output, wrapper)
     if target == "xpath":
         from elog2xslt.backends.plan import plan_text
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from elog2xslt.cli.common import open_output
+from elog2xslt.cli.common import default_format, open_output
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Error
 from elog2xslt.runtime.output.formats import DATABASE, Format, StreamFormat, format_by_ending
@@ -34,9 +34,11 @@ class Destination:
         if not isinstance(output, StreamFormat):
             self._write_tables(output, pieces)
             return
-        if self.target and os.name == "posix":
-            _remove_abandoned_drafts(Path(self.target).resolve())
         with open_output(self.target) as stream:
+            others = _other_writers(Path(self.target).resolve()) if self.target and os.name == "posix" else []
+            if others and self.append:
+                cause = f"process {others[0]} is writing it, and one run's records would be lost"
+                raise Error(f"{self.target}: cannot append: {cause}; try again when it has ended")
             file = Path(self.target) if self.target and self.append else None
             earlier = file if file and file.is_file() and file.stat().st_size else None
             # A run that fails at once prints nothing. A file that cannot be appended to is told before any fetch.
@@ -71,20 +73,24 @@ def destination(program: ir.Program, output: str | None, format_name: str | None
         if format_name not in (None, DATABASE):
             raise click.UsageError(f"a database URL takes tables, not --format {format_name}")
         return Destination(target, DATABASE, append)
-    format_name = format_name or format_by_ending(target or "") or settings.output_format or "xml"
+    format_name = format_name or format_by_ending(target or "") or settings.output_format
+    format_name = format_name or default_format(target, "xml")
     if not target and (append or format_name == DATABASE):
         raise click.UsageError(f"{'--append' if append else '--format sqlite'} needs -o FILE")
     return Destination(target, format_name, append)
 
 
-def _remove_abandoned_drafts(file: Path) -> None:
-    """Those that `open_output` left when its process was killed."""
+def _other_writers(file: Path) -> list[int]:
+    """The processes that have a draft of it. Removes the drafts of those that were killed."""
+    alive = []
     for draft in file.parent.glob(f".{glob.escape(file.name)}.*.part"):
         with suppress(OSError, ValueError, OverflowError):
             try:
-                os.getpgid(int(draft.name[len(file.name) + 2 : -len(".part")]))
+                os.getpgid(process := int(draft.name[len(file.name) + 2 : -len(".part")]))
+                alive += [process] * (process != os.getpid())
             except ProcessLookupError:
                 draft.unlink()
+    return alive
 
 
 def _inside_current_folder(program: ir.Program, written: str) -> str:

@@ -2,30 +2,11 @@ from __future__ import annotations
 
 import click
 
-from elog2xslt.cli.common import limit_options, load_program, read_page, write_output
-from elog2xslt.runtime.engines import Page
+from elog2xslt.cli.common import limit_options, load_program, write_output
+from elog2xslt.cli.pages import Headers, document_option, header_option, load_page, url_option
 from elog2xslt.runtime.explaining.report import explanation
 from elog2xslt.runtime.explaining.trace import Trace, entry_named
-from elog2xslt.runtime.fetch.sources import FetchOptions, is_url
 from elog2xslt.runtime.pages import Limits, PageError
-
-url_option = click.option("--url", default="", metavar="URL", help="The address of a saved page.")
-document_option = click.option(
-    "--document", metavar="PATTERN", help="Read the page as this document pattern, not as the start page."
-)
-
-
-def load_page(name: str, url: str, limits: Limits) -> Page:
-    """A file, `-` or a URL."""
-    if not is_url(name):
-        return Page(read_page(name, limits.max_bytes), url, None, limits)
-    from elog2xslt.runtime.fetch.http import fetch
-
-    try:
-        document = fetch(name, FetchOptions(max_bytes=limits.max_bytes))
-    except PageError as error:
-        raise PageError(f"{name}: {error}") from None
-    return Page(document.content, url or document.url, document.encoding, limits)
 
 
 @click.command("explain")
@@ -33,9 +14,16 @@ def load_page(name: str, url: str, limits: Limits) -> Page:
 @click.argument("page", required=False)
 @url_option
 @document_option
+@header_option
 @limit_options
 def command(
-    wrapper: str, page: str | None, url: str, document: str | None, max_page_size: int, max_nesting: int
+    wrapper: str,
+    page: str | None,
+    url: str,
+    document: str | None,
+    headers: Headers,
+    max_page_size: int,
+    max_nesting: int,
 ) -> None:
     """Show how a wrapper is compiled, or what each atom keeps on a page.
 
@@ -48,7 +36,8 @@ def command(
     program = load_program(wrapper)
     trace = None
     if page is not None:
-        entry, loaded = entry_named(program, document), load_page(page, url, Limits(max_page_size, max_nesting))
+        entry = entry_named(program, document)
+        loaded = load_page(page, url, Limits(max_page_size, max_nesting), headers)
         try:
             trace = Trace(program, loaded, entry)
         except PageError as error:

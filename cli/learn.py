@@ -1,11 +1,9 @@
 from __future__ import annotations
 
-import os
-
 import click
 
-from elog2xslt.cli.common import limit_options, output_option, write_output
-from elog2xslt.cli.explain import load_page
+from elog2xslt.cli.common import limit_options, output_option, protect_inputs, write_output
+from elog2xslt.cli.pages import Headers, header_option, load_page
 from elog2xslt.compiler.diagnostics import Error
 
 
@@ -13,8 +11,11 @@ from elog2xslt.compiler.diagnostics import Error
 @click.argument("files", metavar="PAGE...", nargs=-1, required=True)
 @click.option("--examples", metavar="FILE", required=True, help="Records copied from the pages, as JSON or CSV.")
 @output_option
+@header_option
 @limit_options
-def command(files: tuple[str, ...], examples: str, output: str | None, max_page_size: int, max_nesting: int) -> None:
+def command(
+    files: tuple[str, ...], examples: str, output: str | None, headers: Headers, max_page_size: int, max_nesting: int
+) -> None:
     """Write a wrapper from example records.
 
     PAGE is a file or a URL. Two records are usually enough. Values are as the saved page has them: an element's text,
@@ -25,12 +26,11 @@ def command(files: tuple[str, ...], examples: str, output: str | None, max_page_
     from elog2xslt.runtime import pages
     from elog2xslt.runtime.explaining.causes import counted, shown
 
-    if output and any(os.path.realpath(output) == os.path.realpath(file) for file in (*files, examples)):
-        raise Error(f"{output}: the wrapper would overwrite an input; name another file")
+    protect_inputs(output, *files, examples)
     given = read_examples(examples)
     trees = []
     for file in files:
-        page = load_page(file, "", pages.Limits(max_page_size, max_nesting))
+        page = load_page(file, "", pages.Limits(max_page_size, max_nesting), headers)
         try:
             document = pages.parse(page.content, encoding=page.encoding, limits=page.limits)
         except pages.PageError as error:

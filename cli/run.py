@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-import re
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,8 +10,9 @@ from typing import Any
 
 import click
 
-from elog2xslt.cli.common import limit_options, load_program
+from elog2xslt.cli.common import limit_options, load_program, protect_inputs
 from elog2xslt.cli.destination import destination
+from elog2xslt.cli.pages import header_option
 from elog2xslt.cli.progress import Display, summary
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Error
@@ -28,13 +28,6 @@ from elog2xslt.runtime.run.tally import Bounds, Tally
 
 _COUNT = click.IntRange(0)
 _DAY = 86400
-
-
-def _headers(_context: click.Context, _option: click.Parameter, lines: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
-    found = [re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x1f\x7f]*)", line, re.ASCII) for line in lines]
-    if not all(found):
-        raise click.BadParameter("write it on one line, as 'Name: value'")
-    return tuple((each[1], each[2]) for each in found if each)
 
 
 @click.command("run", context_settings={"show_default": True})
@@ -54,12 +47,12 @@ def _headers(_context: click.Context, _option: click.Parameter, lines: tuple[str
 @click.option("--append", is_flag=True, help="Add to the records that -o holds.")
 @click.option("--strict", is_flag=True, help="Fail on any warning or failed page.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress and no summary.")
-@click.option("--max-pages", type=_COUNT, metavar="N", help="Stop after N pages.")
+@click.option("--max-pages", type=_COUNT, metavar="N", help="Stop after N pages; 0 is no limit.")
 @click.option("--max-depth", type=_COUNT, metavar="N", help="Go at most N links from a start page.")
-@click.option("--max-records", type=_COUNT, metavar="N", help="Stop after N records.")
+@click.option("--max-records", type=_COUNT, metavar="N", help="Stop after N records; 0 is no limit.")
 @click.option("--state", type=Path, metavar="DIR", help="Keep fetched pages here, to resume or to rerun offline.")
 @click.option("--render", is_flag=True, help="Run the pages' scripts in Chromium.")
-@click.option("-H", "--header", "headers", multiple=True, callback=_headers, metavar="'NAME: VALUE'", help="Send it.")
+@header_option
 @click.option("--proxy", metavar="URL", help="By default http_proxy and https_proxy say.")
 @click.option(
     "--concurrency",
@@ -119,10 +112,7 @@ def command(
     program = load_program(wrapper)
     target = destination(program, output, format_name, append)
     names = _input_names(program, [*inputs, *(name for file in lists for name in reading.listed(Path(file)))], url)
-    if target.target and any(
-        os.path.realpath(target.target) == os.path.realpath(n) for n in (wrapper, *inputs, *lists)
-    ):
-        raise Error(f"{target.target}: the output would replace a file that this run reads")
+    protect_inputs(target.target, wrapper, *names, *lists)
     job = Job(program, engine, target.format_name, Choice(records, source_url), Limits(max_page_size, max_nesting))
     job.format.first_input = names[0] if names and is_url(names[0]) else url
 
@@ -137,6 +127,8 @@ def command(
         target.write(job.format, _judged(pieces, job, tally, display, strict), tally.findings.report)
     if not quiet:
         click.echo(summary(tally, runner.never_matched(job, tally), None if output else target.target), err=True)
+    if not tally.records and (lists_as_pages := [name for name in inputs if name.lower().endswith(".txt")]):
+        click.echo(f"note: {lists_as_pages[0]} was read as a page; --urls reads a list of pages", err=True)
     raise click.exceptions.Exit(3 if tally.failures else 0)
 
 

@@ -11,7 +11,7 @@ from elog2xslt.builder.checking import snapshots
 from elog2xslt.builder.checking.differences import differences, stopped, summary
 from elog2xslt.builder.checking.suite import Case, Runner, Suite
 from elog2xslt.cli.common import limit_options, load_program, write_output
-from elog2xslt.cli.explain import document_option, load_page, url_option
+from elog2xslt.cli.pages import Headers, document_option, header_option, load_page, url_option
 from elog2xslt.compiler import ir
 from elog2xslt.compiler.diagnostics import Error
 from elog2xslt.runtime.explaining.causes import counted
@@ -27,6 +27,7 @@ _MOST_LINES = 10
 @click.option("--repair", is_flag=True, help="Print a diff that mends the rules that broke. It is not applied.")
 @url_option
 @document_option
+@header_option
 @limit_options
 def command(
     wrapper: str,
@@ -35,6 +36,7 @@ def command(
     repair: bool,
     url: str,
     document: str | None,
+    headers: Headers,
     max_page_size: int,
     max_nesting: int,
 ) -> None:
@@ -55,7 +57,8 @@ def command(
         raise Error("two of the pages have one name, so one would be saved over the other; rename one")
 
     def cases(chosen: dict[str, Path]) -> Iterator[Case]:
-        return (suite.case(name, file, load_page(name, url, limits), document) for name, file in chosen.items())
+        for name, file in chosen.items():
+            yield suite.case(name, file, load_page(name, url, limits, headers), document)
 
     if update:
         for case in cases(files):

@@ -66,7 +66,8 @@ def _source(text: str, name: str) -> Source:
     if found := NOT_XML.search(source.text):
         message = f"the wrapper holds the control character U+{ord(found[0]):04X}"
         raise fault(Span(source, found.start(), found.end()), message, "a wrapper is a text file, saved as UTF-8")
-    if found := re.match(r"\s*(?:<\?xml[^>]*>\s*)?(<(?:!doctype\s+)?html\b)", source.text, re.IGNORECASE):
+    opening = "<" if name.lower().endswith((".html", ".htm")) else r"<(?:!doctype\s+)?html\b"
+    if found := re.match(rf"\s*(?:<\?xml[^>]*>\s*)?({opening})", source.text, re.IGNORECASE):
         hint = "name the wrapper first, and then the page"
         raise fault(Span(source, *found.span(1)), "this is an HTML page, not a wrapper", hint)
     return source

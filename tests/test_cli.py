@@ -11,6 +11,7 @@ import pytest
 from commands import elog2xslt
 from elog2xslt.cli.main import COMMANDS
 from elog2xslt.compiler import version
+from websites import answer, serving
 
 RULE = 'τιμή(S, X) <- page(_, S), % a comment\n  subtext(S, "é\\d", X).\n'
 WRITERS = ["compile", "schema", "graph", "convert"]
@@ -114,6 +115,16 @@ def test_tidy_reads_a_file_or_standard_input():
     assert elog2xslt("tidy", "-", stdin="<p>é1".encode("cp1252")).stdout == xml
 
 
+@pytest.mark.parametrize("words", ["tidy", "explain good.elog"])
+def test_a_page_behind_a_login(words):
+    def page(request):
+        return "<p>a" if request.headers["Cookie"] == "in=1" else answer(status=403)
+
+    with serving({"/": page}) as site:
+        assert elog2xslt(*words.split(), site.url).exit_code == 1
+        assert elog2xslt(*words.split(), site.url, "-H", "Cookie: in=1").exit_code == 0
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -133,3 +144,32 @@ def test_output_is_utf_8_in_any_locale(monkeypatch):
     Path("w.elog").write_text(RULE, encoding="utf-8")
     done = subprocess.run([sys.executable, "-m", "elog2xslt.cli", "schema", "w.elog"], capture_output=True, check=True)
     assert "<!ELEMENT τιμή" in done.stdout.decode()
+
+
+@pytest.mark.parametrize("words", [*(f"{name} good.elog" for name in WRITERS), "tidy page.html"])
+def test_an_input_is_never_replaced_by_the_output(words):
+    command, file = words.split()
+    before = Path(file).read_bytes()
+    result = elog2xslt(command, file, "-o", f"./{file}")
+    assert (result.exit_code, Path(file).read_bytes()) == (1, before)
+    assert "would replace" in result.stderr
+
+
+@pytest.mark.parametrize("words", ["run good.elog page.html", "graph good.elog", "schema good.elog"])
+def test_an_ending_that_names_no_format_is_pointed_out(words):
+    assert ".xlsx names no format" in elog2xslt(*words.split(), "-o", "out.xlsx").stderr
+    assert "names no format" not in elog2xslt(*words.split(), "-o", "out").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        ("part.html good.elog", "name the wrapper first"),
+        ("http://shop.example/ good.elog", "name the wrapper first"),
+        ("good.elog urls.txt", "--urls reads a list"),
+    ],
+)
+def test_arguments_in_the_wrong_place(words, hint):
+    Path("part.html").write_text("<ul><li>a")
+    Path("urls.txt").write_text("page.html")
+    assert hint in elog2xslt("run", *words.split()).stderr

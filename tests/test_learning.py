@@ -87,6 +87,12 @@ def test_values_as_a_browser_copies_them():
     }
 
 
+def test_a_number_is_found_however_the_page_pads_it():
+    html = "".join(f"<p><b>Tea {n}</b> <i>${price}</i>" for n, price in enumerate(["1,200.50", "7.00", "3.25"]))
+    source = learnt([{"name": "Tea 0", "price": "1200.5"}, {"name": "Tea 1", "price": "7"}], html).source
+    assert [each["price"] for each in records(source, html)] == ["1,200.50", "7.00", "3.25"]
+
+
 def test_a_third_example_says_that_a_field_may_be_absent():
     html = page(
         "".join(f"<p><b>{n}</b> <a href='{url}'>link</a></p>" for n, url in enumerate(["/a/1", "/a/2", "/b/3"], 7))

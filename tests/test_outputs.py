@@ -158,6 +158,17 @@ def test_sqlite_has_child_tables_with_keys(bench):
     assert query("o.db", "SELECT \"table\" FROM pragma_foreign_key_list('book_tag')") == [("book",)]
 
 
+def test_a_child_table_that_the_wrapper_no_longer_writes_is_dropped(bench):
+    bench.run(BOOKS, "-o", "o.db", stdin=PAGE)
+    query("o.db", "CREATE TABLE book_notes (_book_id, note)")
+    bench.run(f"{BOOKS} @hide tag.", "-o", "o.db", stdin=PAGE)
+    assert query("o.db", "SELECT name FROM sqlite_master ORDER BY name") == [
+        ("book",),
+        ("book_author",),
+        ("book_notes",),
+    ]
+
+
 def test_a_recursive_pattern_refers_to_its_own_table(bench):
     result = bench.run(
         TREES, "-o", "o.db", stdin=f"<ul id=a title=1><ul id=b><ul id=c title={2**63}></ul></ul><ul id=d>"
@@ -201,6 +212,9 @@ def test_a_database_url(bench, url):
     engine.dispose()
     assert rows == [(n, TITLE, -2.5, date(2024, 2, 29), text) for n in (1, 3) for text in ("x", "<y>")]
     assert nodes == [(None, "a"), (1, "b")]
+    bench.run(f"{BOOKS} @hide tag.", "-o", url, stdin=PAGE)
+    assert {"book_author", "book_tag"} & {*sqlalchemy.inspect(engine).get_table_names()} == {"book_author"}
+    engine.dispose()
 
 
 @needs_module("sqlalchemy")
@@ -208,3 +222,21 @@ def test_a_bad_database_url_does_not_show_its_password(bench):
     message = bench.run(ITEMS, "-o", "nosuch://me:secret@h.test/db", stdin="", status=1).stderr
     assert "nosuch" in message
     assert "secret" not in message
+
+
+def test_a_second_record_pattern_that_rows_leave_out_is_named(bench):
+    rules = f"menu(S, X) <- page(_, S), subelem(S, .*.h1, X). word(S, X) <- menu(_, S), subline(S, X). {BOOKS}"
+    assert "the rows hold `menu` alone, not `book`;" in bench.run(rules, "--format", "csv", stdin=PAGE).stderr
+    assert "warning" not in bench.run(rules, "--format", "csv", "--records", "book", stdin=PAGE).stderr
+    assert "warning" not in bench.run(BOOKS, "--format", "csv", stdin=PAGE).stderr
+
+
+def test_json_lines_of_other_keys_are_not_appended_to(bench):
+    bench.save({"o.jsonl": '{"name": "a", "size": 1}\n'})
+    assert 'the key "size"' in bench.run(ITEMS, "-o", "o.jsonl", "--append", stdin="<li>a", status=1).stderr
+
+
+def test_a_file_that_another_run_is_writing_is_not_appended_to(bench):
+    bench.save({f".o.csv.{os.getppid()}.part": ""})
+    assert "is writing it" in bench.run(ITEMS, "-o", "o.csv", "--append", stdin="<li>a", status=1).stderr
+    assert not Path("o.csv").exists()

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from urllib.parse import urljoin
 
 from elog2xslt.builder.synthesis import marks
@@ -152,10 +152,10 @@ class Finder:
         yield from (tidied(text) for _, name, text in self.attributes if name not in ("class", "style"))
 
     def respelt(self, value: str) -> str | None:
-        """The page's spelling, where it differs only as copied or retyped text does: in capitals, quotes and dashes."""
+        """The page's spelling, where it differs only as retyped text does: in capitals, quotes, dashes or zeros."""
         sought = _folded(unicodedata.normalize("NFC", value))
         found = (text[start:end] for text in self._texts() for start, end in spans(_folded(text), sought))
-        return next((text for text in found if self(text)), None)
+        return next((text for text in chain(found, _price_spellings(value)) if self(text)), None)
 
     def nearest(self, value: str) -> str | None:
         matcher = difflib.SequenceMatcher(None, b=value[:200].lower(), autojunk=False)
@@ -172,6 +172,16 @@ class Finder:
 def _kind(node: Node) -> str:
     """Omitted elements are told by class or tag: an id would fit one record only."""
     return next(text for text, _ in marks.names(node) if "#" not in text and "[" not in text)
+
+
+def _price_spellings(value: str) -> list[str]:
+    """JSON and spreadsheets write `1,200.50` as `1200.5`."""
+    number = re.fullmatch(r"(-?[1-9][0-9]{0,14}|0)(?:\.([0-9]+))?", value)
+    if number is None:
+        return []
+    decimals = (number[2] or "").rstrip("0")
+    endings = [f".{decimals:0<{width}}" if width else "" for width in range(len(decimals), max(len(decimals), 2) + 1)]
+    return [whole + ending for whole in (number[1], f"{int(number[1]):,}") for ending in endings]
 
 
 def _folded(text: str) -> str:

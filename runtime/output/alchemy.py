@@ -63,12 +63,15 @@ class Alchemy:
             for column, kind in table.columns.values():
                 made.append_column(sql.Column(column, _TYPES[kind]))
 
-    def column_names(self, table: Table) -> list[str] | None:
-        inspector = sql.inspect(self._connection)
-        return [each["name"] for each in inspector.get_columns(table.name)] if inspector.has_table(table.name) else None
+    def table_names(self) -> list[str]:
+        return sql.inspect(self._connection).get_table_names()
 
-    def drop(self, table: Table) -> None:
-        self._tables[table].drop(self._connection)
+    def column_names(self, name: str) -> list[str] | None:
+        inspector = sql.inspect(self._connection)
+        return [each["name"] for each in inspector.get_columns(name)] if inspector.has_table(name) else None
+
+    def drop(self, name: str) -> None:
+        sql.Table(name, sql.MetaData()).drop(self._connection)
 
     def create(self, table: Table) -> None:
         self._tables[table].create(self._connection)

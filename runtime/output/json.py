@@ -14,6 +14,7 @@ from typing import IO, Any, BinaryIO
 
 from elog2xslt.backends import raw
 from elog2xslt.runtime.output.formats import StreamFormat, cannot_append
+from elog2xslt.runtime.output.layout import own_keys
 from elog2xslt.runtime.output.report import Report
 
 _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -73,12 +74,24 @@ class JsonLines(StreamFormat):
 
     def write(self, pieces: Iterable[bytes], stream: BinaryIO, earlier: Path | None, report: Report) -> None:
         if earlier:
-            with earlier.open("rb") as lines:
-                first = lines.readline().removeprefix(b"\xef\xbb\xbf").strip()
-            if first and not (first.startswith(b"{") and first.endswith(b"}")):
-                raise cannot_append(earlier, "it is not JSON Lines in UTF-8")
+            self._check_first_record(earlier)
             copy_lines(earlier, stream)
         stream.writelines(pieces)
+
+    def _check_first_record(self, file: Path) -> None:
+        with file.open("rb") as lines:
+            first = lines.readline()
+        try:
+            record = json.loads(first.decode("utf-8-sig").strip() or "{}")
+        except ValueError:
+            record = None
+        except RecursionError:
+            return
+        if not isinstance(record, dict):
+            raise cannot_append(file, "it is not JSON Lines in UTF-8")
+        shape = self.layout.shape
+        if unknown := [key for key in record if key not in (*own_keys(shape, self.layout.key), *shape.fields)]:
+            raise cannot_append(file, f"its records have the key {dumps(unknown[0])}, and this wrapper's do not")
 
 
 class Json(StreamFormat):

@@ -43,9 +43,8 @@ class Layout:
         self.has_source_url = choice.source_url
         self.records_only = rows or name is not None
         self.tags = frozenset(raw.tag(program.patterns[each]) for each in self.patterns)
-        top = shapes[0].fields
-        is_guess = rows and not name and len(top) > 1 and not top[self.key].shape.fields
-        self.warnings = [_guess(program, self.key, [key for key in top if key != self.key])] if is_guess else []
+        rivals = _rivals(shapes[0], self.key) if rows and not name else []
+        self.warnings = [_guess(program, self.key, rivals)] if rivals else []
 
     @cached_property
     def values(self) -> RecordWriter:
@@ -111,9 +110,15 @@ def _with_source_url(program: ir.Program, names: tuple[str, ...], shape: Shape) 
     return _changed(program, added)
 
 
+def _rivals(top: Shape, key: str) -> list[str]:
+    """The other keys that could as well be the records. Beside a pattern with children, a lone text is not one."""
+    others = {other: field for other, field in top.fields.items() if other != key}
+    return [other for other, field in others.items() if field.shape.fields or not top.fields[key].shape.fields]
+
+
 def _guess(program: ir.Program, key: str, others: list[str]) -> str:
     page = next(iter(program.entries[ir.START].shown), "page")
     return (
         f"the rows hold `{key}` alone, not {', '.join(f'`{other}`' for other in others)}; "
-        f"`--records {page}` writes one row for each page"
+        f"--records picks the pattern, and `--records {page}` writes one row for each page"
     )

@@ -41,12 +41,15 @@ class Sqlite:
         self.name = name
         self._connection = connection
 
-    def column_names(self, table: Table) -> list[str] | None:
-        found = self._connection.execute("SELECT name FROM pragma_table_info(?)", [table.name])
-        return [name for (name,) in found] or None
+    def table_names(self) -> list[str]:
+        return [name for (name,) in self._connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
 
-    def drop(self, table: Table) -> None:
-        self._connection.execute(f"DROP TABLE {_quoted(table.name)}")
+    def column_names(self, name: str) -> list[str] | None:
+        found = self._connection.execute("SELECT name FROM pragma_table_info(?)", [name])
+        return [column for (column,) in found] or None
+
+    def drop(self, name: str) -> None:
+        self._connection.execute(f"DROP TABLE {_quoted(name)}")
 
     def create(self, table: Table) -> None:
         columns = [f"{ID} INTEGER PRIMARY KEY"]

@@ -45,9 +45,11 @@ class Database(Protocol):
 
     name: str
 
-    def column_names(self, table: Table) -> list[str] | None: ...
+    def table_names(self) -> list[str]: ...
 
-    def drop(self, table: Table) -> None: ...
+    def column_names(self, name: str) -> list[str] | None: ...
+
+    def drop(self, name: str) -> None: ...
 
     def create(self, table: Table) -> None: ...
 
@@ -118,18 +120,35 @@ class Tables(Format):
         _insert(database, batch)
 
     def _prepare(self, database: Database, append: bool) -> None:
-        existing = {table: found for table in self.tables if (found := database.column_names(table)) is not None}
+        existing = {table: found for table in self.tables if (found := database.column_names(table.name)) is not None}
         for table, found in existing.items():
             if ID not in found:
                 remedy = "give the records another name with @rename, or drop the table"
                 raise Error(f"{database.name}: the table `{table.name}` was not made by elog2xslt; {remedy}")
             if append and (missing := [name for name in table.column_names if name not in found]):
                 raise Error(f"{database.name}: cannot append: the table `{table.name}` has no column `{missing[0]}`")
-        for table in () if append else reversed(existing):
-            database.drop(table)
+        if not append:
+            _drop_with_children(database, self.tables[0].name, {each.name: found for each, found in existing.items()})
         for table in self.tables:
             if not (append and table in existing):
                 database.create(table)
+
+
+def _drop_with_children(database: Database, top: str, tables: dict[str, list[str]]) -> None:
+    """A child table that an earlier form of the wrapper wrote would join to the wrong records, so it goes too."""
+    own = {name.lower() for name in tables}
+    named = (name for name in database.table_names() if name.lower().startswith(f"{top}_".lower()))
+    others = {name: database.column_names(name) or [] for name in named if name.lower() not in own}
+
+    def refers(columns: list[str], parent: str) -> bool:
+        return ID in columns and f"_{parent}_id".lower() in map(str.lower, columns)
+
+    while stale := [name for name in others if any(refers(others[name], parent) for parent in (top, *tables))]:
+        tables |= {name: others.pop(name) for name in stale}
+    while tables:
+        unreferred = (n for n in reversed(tables) if not any(refers(tables[each], n) for each in tables if each != n))
+        database.drop(name := next(unreferred, next(reversed(tables))))
+        del tables[name]
 
 
 def has_foreign_key(table: Table, parent: Table) -> bool:

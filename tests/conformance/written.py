@@ -170,6 +170,6 @@ LONG_EXPRESSIONS = Case(
     "<div class=a>" + "".join(f"<p class=c{n}>{n}" for n in range(30)),
 )
 
-SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, OVERLAPS, LONG_EXPRESSIONS)
+SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, LONG_EXPRESSIONS)
 XHTML = tuple(replace(case, name=f"{case.name}-xhtml", xhtml=True, emits=("xml",)) for case in (EMOJI, CONTEXT))
-ALL = (*SMALL, *XHTML, LONG_STRINGS, MANY_ROWS, MANY_RULES)
+ALL = (*SMALL, *XHTML, OVERLAPS, LONG_STRINGS, MANY_ROWS, MANY_RULES)
