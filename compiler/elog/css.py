@@ -191,7 +191,7 @@ class _Parser:
         start = self.index
         while self.token.type != "EOF" and not self.token.is_delim(")"):
             self.take()
-        if any(token.type == "IDENT" and token.value.lower() == "of" for token in self.tokens[start : self.index]):
+        if any(token.type == "IDENT" and token.value in ("of", "OF") for token in self.tokens[start : self.index]):
             raise self.error("a position `of` a selector is not supported", "select by that, and give the rule a range")
         try:
             step, offset = parse_series([token for token in self.tokens[start : self.index] if token.type != "S"])
