@@ -64,6 +64,7 @@ SHAPES = (
     Shape("`notbefore`, none found", _between_landmarks, _item("subelem(S, .*.p, X), notbefore(S, X, .h3, 100)")),
     Shape("`subgroup`", _terms, _item("subgroup(S, .*.dt, X)") + "\nterm(S, X) <- item(_, S), subelem(S, .dd, X)."),
     Shape("`subsq`", _terms, _item("subsq(S, .*.dl, .dt, .dd, X)")),
+    Shape("`subsq`, parents that may nest", _terms, _item("subsq(S, .**.dl, .dt, .dd, X)")),
     Shape("`subcell`", _table, _item(_ROW) + '\nprice(S, X) <- item(_, S), subcell(S, "Price", X).'),
     Shape("Reference", _table, _item(f"{_ROW}, not odd(_, X)") + _ODD),
     Shape("`:nth-child`", _table, _item('subelem(S, css("tr:nth-child(even)"), X)')),
@@ -84,7 +85,7 @@ def _rows(options: Options) -> Iterator[list[str]]:
             small, large = shape.page(ROWS), shape.page(10 * ROWS)
             cells = []
             for extract in checked_extractors(shape, ROWS // 10):
-                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, 0, rounds=2)
+                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, options.seconds)
                 cells.append(f"{milliseconds(times['small'])}, ×{times['large'] / times['small']:.1f}")
             yield [shape.name, *cells]
 

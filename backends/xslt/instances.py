@@ -48,7 +48,7 @@ def each_instance(block: Block, frame: Frame, name: str) -> list[Instance]:
     pattern = program.patterns[name]
     rules = [rule for rule in program.children(frame.pattern).get(name, ()) if not rule.link]
     frame.sheet.count_work(pattern, len(rules))
-    if len(rules) == 1 and _can_stream(program, pattern, rules[0]):
+    if len(rules) == 1 and _can_stream(frame, pattern, rules[0]):
         found = _targets(block, frame, rules[0])
     else:
         found = _arranged(block, frame, pattern, rules) if rules else []
@@ -59,8 +59,10 @@ def seen_as(pattern: ir.Pattern, value: Value) -> x.Expr:
     return x.concat(f"\n{pattern.index} ", values.key_of(value), "\n")
 
 
-def _can_stream(program: ir.Program, pattern: ir.Pattern, rule: ir.Rule) -> bool:
-    order = plans.order_of(program, rule)
+def _can_stream(frame: Frame, pattern: ir.Pattern, rule: ir.Rule) -> bool:
+    if rule.range is None and not _may_repeat(frame, rule) and plans.gives_regions_apart(rule):
+        return True
+    order = plans.order_of(frame.sheet.program, rule)
     if order == "single":
         return _keeps_a_lone_target(rule)
     return order == "ordered" and rule.range is None and pattern.minimise != "all" and not rule.smallest_regions
@@ -70,11 +72,15 @@ def _keeps_a_lone_target(rule: ir.Rule) -> bool:
     return rule.range is None or (rule.range[0] <= 1 and rule.range[1] >= -1)
 
 
+def _may_repeat(frame: Frame, rule: ir.Rule) -> bool:
+    repeating = frame.sheet.once("repeating", lambda: plans.may_repeat(frame.sheet.program))
+    return not rule.link and frame.pattern in repeating and rule.head in repeating[frame.pattern].patterns
+
+
 def _targets(block: Block, frame: Frame, rule: ir.Rule) -> list[Instance]:
     """Step 1."""
     pattern = frame.sheet.program.patterns[rule.head]
-    repeating = frame.sheet.once("repeating", lambda: plans.may_repeat(frame.sheet.program))
-    may_repeat = not rule.link and frame.pattern in repeating and rule.head in repeating[frame.pattern].patterns
+    may_repeat = _may_repeat(frame, rule)
     body = Body(frame, rule, lambda at, name: [(each.block, each.value) for each in each_instance(at, frame, name)])
     found = []
     for way in body.ways(block, keeps_shortest=not may_repeat and not rule.link):

@@ -197,6 +197,19 @@ def labels_with_places(program: ir.Program) -> set[ir.TreeNode]:
     return set(placed())
 
 
+def gives_regions_apart(rule: ir.Rule) -> bool:
+    """Its shortest regions come in page order and none holds another, since they share parents that cannot nest."""
+    steps = arranged(rule)
+    if shortest_sequence(rule, steps) != 0 or not isinstance(atom := steps[0], ir.Sequence):
+        return False
+    route = atom.parent.route
+    if not isinstance(route, ir.ElogRoute) or not route.steps:
+        return False
+    # A table is the parent of its row groups, and of their rows too.
+    may_nest = route.steps[-1].name == "table" or any(step.axis == "descendant" for step in route.steps)
+    return not may_nest and all(one_side(test, rule.target, [rule.source]) for test in steps[1:])
+
+
 def shortest_sequence(rule: ir.Rule, steps: Sequence[ir.Atom]) -> int | None:
     """Where a `subsq` stands of whose regions only the shortest from each start can be kept."""
     for index, atom in enumerate(steps):
