@@ -85,7 +85,9 @@ def _rows(options: Options) -> Iterator[list[str]]:
             small, large = shape.page(ROWS), shape.page(10 * ROWS)
             cells = []
             for extract in checked_extractors(shape, ROWS // 10):
-                times = best_times({"small": partial(extract, small), "large": partial(extract, large)}, options.seconds)
+                times = best_times(
+                    {"small": partial(extract, small), "large": partial(extract, large)}, options.seconds
+                )
                 cells.append(f"{milliseconds(times['small'])}, ×{times['large'] / times['small']:.1f}")
             yield [shape.name, *cells]
 

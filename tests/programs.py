@@ -288,7 +288,9 @@ class _Program:
             case "subelem" | "contains":
                 return f"{choice}({source}, {self.path(binds=True)}, {target})"
             case "subsq":
-                parent = pick([".", ".*.div", ".*.body", ".*.tr", ".**.div", ".**.table", 'css("body, ul, p")', 'css("*")'])
+                parent = pick(
+                    [".", ".*.div", ".*.body", ".*.tr", ".**.div", ".**.table", 'css("body, ul, p")', 'css("*")']
+                )
                 ends = [
                     pick([f".{pick(TAGS)}", ".content", ".tr", 'css("> *")', 'xpath("node()")', self.path()])
                     for _ in "ab"

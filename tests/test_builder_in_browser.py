@@ -53,6 +53,7 @@ def test_lixtos_way(start, tmp_path):
     assert user.text("#crumbs").split()[-2:] == ["h3", "a"]
     assert "sencha.html" in user.text("#elements [aria-selected]")
     user.press("Start with article.tea")
+    assert user.page.evaluate("document.activeElement.id") == "name"
     assert any("Sponsored" in text for text in user.table["item"])
     user.point(".partner .price")
     assert not any("Sponsored" in text for text in user.table["item"])

@@ -272,3 +272,13 @@ def test_crawl_tells_of_failures(bench):
         list(wrapper.crawl("gone"))
     with pytest.raises(elog2xslt.Error, match="did you mean `item`"):
         wrapper.crawl("a", records="items")
+
+
+def test_a_specialisation_of_a_recursive_page_visits_each_page_once(bench):
+    rules = """
+        page(S, X) <- page(_, S), subatt(S, css("a"), href, U), getDocument(U, X).
+        item(S, X) <- page(S, X), contains(X, .li).
+        name(S, X) <- item(_, S), subelem(S, .*.li, X).
+    """
+    bench.save({"a.html": listing("a", then=["b.html", "b.html#top"]), "b.html": listing("b", then=["a.html"])})
+    assert sorted(bench.names(rules, "a.html")) == ["a", "b"]

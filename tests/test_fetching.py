@@ -277,3 +277,8 @@ def test_render_runs_scripts_behind_the_guards(bench, internet):
     assert bench.names(ITEMS, "http://shop.test/", "--state", "s", "--render", "--timeout", 120) == ["thé"]
     assert "http://lan.test/x" not in internet.paths
     assert not bystander.requests
+
+    internet.pages |= {"http://shop.test/data": in_turn(answer(status=503), "back")}
+    again = "http://shop.test/", "--state", "other", "--render", "--retries", 0, "--timeout", 120
+    assert "could not load http://shop.test/data: HTTP 503" in bench.run(ITEMS, *again, status=1).stderr
+    assert bench.names(ITEMS, *again) == ["back"]

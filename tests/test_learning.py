@@ -93,6 +93,13 @@ def test_a_number_is_found_however_the_page_pads_it():
     assert [each["price"] for each in records(source, html)] == ["1,200.50", "7.00", "3.25"]
 
 
+def test_a_record_that_lacks_a_field_does_not_give_its_other_text():
+    lines = [f"{n} points by <a class=u>user{n}</a>" if n != 4 else "2 hours ago" for n in range(7)]
+    html = "".join(f"<div class=story><h2>Story {n}</h2><p class=sub>{line}</div>" for n, line in enumerate(lines))
+    source = learnt([{"title": f"Story {n}", "user": f"user{n}"} for n in (0, 1)], html).source
+    assert [each.get("user") for each in records(source, html)][3:6] == ["user3", None, "user5"]
+
+
 def test_a_third_example_says_that_a_field_may_be_absent():
     html = page(
         "".join(f"<p><b>{n}</b> <a href='{url}'>link</a></p>" for n, url in enumerate(["/a/1", "/a/2", "/b/3"], 7))
@@ -172,6 +179,7 @@ def test_filters_narrow_and_widen():
     ("text", "value", "other", "wanted"),
     [
         ("31 points, 5 notes", "5", "1,204 points, 1,100 notes", "1,100"),
+        ("12,50 €", "12,50", "1 299,99 €", "1 299,99"),
         ("Low: 4 °C", "4", "Low: -12.5 °C", "-12.5"),
         ("by Ann Lee (editor)", "Ann Lee", "by Zoë de Vries (guest)", "Zoë de Vries"),
         ("posted 7 hours ago | hide", "7 hours ago", "posted 1 day ago | hide", "1 day ago"),

@@ -60,6 +60,7 @@ GERMAN = "@locale de_DE. a(S, N) <- page(_, S), subelem(S, .*.p, Y), isNumber(Y,
     ("rule", "expected"),
     [
         ("p(S, X) <- a(S, X), X > 10.", ["12.50", "20"]),
+        (r'p(S, X) <- a(_, S), subtext(S, ".+", X), X < 2.', ["1.234"]),
         ("p(S, X) <- a(_, S), S < 2, isNumber(S, X).", ["1.234"]),
         ("p(S, X) <- page(_, S), a(_, X), not (a(_, Y), isNumber(X, N), Y > N).", ["20"]),
         ('p(S, X) <- page(_, S), subvalue(S, xpath("count(//p) div 2"), X), X < 2.', ["1.5"]),

@@ -13,7 +13,10 @@ import pytest
 from lxml import etree
 
 import elog2xslt
+from elog2xslt.compiler.frontend import compile_text
+from elog2xslt.runtime.output.formats import make_format
 from elog2xslt.runtime.output.json import _laid_out
+from elog2xslt.runtime.output.layout import Choice
 from needs import needs_module
 from websites import ITEMS, listing
 
@@ -240,3 +243,15 @@ def test_a_file_that_another_run_is_writing_is_not_appended_to(bench):
     bench.save({f".o.csv.{os.getppid()}.part": ""})
     assert "is writing it" in bench.run(ITEMS, "-o", "o.csv", "--append", stdin="<li>a", status=1).stderr
     assert not Path("o.csv").exists()
+
+
+def test_threads_share_a_delimited_format():
+    """As those of a Dask worker do. Here another row is encoded while one is half made."""
+    output = make_format("csv", compile_text(ITEMS), Choice())
+
+    def cells():
+        yield "a"
+        assert output._line(["other"]) == b"other\n"
+        yield "b"
+
+    assert output._line(cells()) == b"a,b\n"

@@ -25,7 +25,8 @@ OWN_CASES = [
         toJSON(S, X) <- constructor(_, S), subvalue(S, xpath("count(input) * 1234567 div 8"), X).
         @rename toString __proto__. @multiplicity toString [0,*].
         """,
-        "<form><input name=childNodes><input name=attributes><input name=nodeType><input name=localName></form>",
+        "<form><input name=childNodes><input name=attributes><input name=nodeType><input name=localName></form>"
+        "<img name=documentElement>",
     ),
     Case(
         "variables-in-xpath",
@@ -118,8 +119,8 @@ def test_the_browser_bundle_reads_a_live_page_and_a_chosen_file(tmp_path):
       };
       document.body.insertAdjacentHTML("beforeend", '<article class="product"><h3>Ma</h3></article>');
       document.querySelector("h3").append("de by a script");
-      const before = document.documentElement.outerHTML, live = extract(document);
-      const unchanged = before === document.documentElement.outerHTML;
+      const before = document.lastChild.outerHTML, live = extract(document);
+      const unchanged = before === document.lastChild.outerHTML;
       const latin = Uint8Array.from('<article class="product"><h3>Caf\\xe9 \\x80', (each) => each.charCodeAt(0));
       (async () => (answer.textContent = JSON.stringify([live, unchanged, await choose(PAGE), await choose(latin)])))();
     </script>""".replace("PAGE", json.dumps(page).replace("</", "<\\/"))

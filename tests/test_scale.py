@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack
+from gzip import compress
 from pathlib import Path
 
 import pytest
@@ -143,3 +144,17 @@ def test_the_manuals_scrapy_spider(bench):
         subprocess.run([*command, "-o", "teas.json", *quiet], check=True)
     expected = json.loads((SHOP / "expected.json").read_bytes())["tea"]
     assert json.loads(Path("teas.json").read_bytes()) == [{"name": t["name"], "price": t["price"]} for t in expected]
+
+
+@needs_module("warcio")
+def test_a_page_shorter_than_its_length_and_an_archive_gzipped_whole(bench):
+    pages = {"/": answer(b"<li>a", Content_Length="5"), "/cut": answer(b"<li>b", Content_Length="999")}
+    bench.save({"a.warc": archive(pages, gzip=False), "b.warc.gz": compress(archive(pages, gzip=False))})
+    assert bench.names(ITEMS, "a.warc", status=3) == ["a"]
+    assert "/cut: the archive holds only a part" in bench.result.stderr
+    assert "gunzip it first" in bench.run(ITEMS, "a.warc", "b.warc.gz", status=3).stderr
+
+
+@needs_module("distributed")
+def test_the_address_of_a_dashboard_is_no_scheduler(bench):
+    assert "tcp://" in bench.run(ITEMS, "--scheduler", bench.serve({}).url, stdin="<li>a", status=1).stderr

@@ -104,6 +104,12 @@ def test_threads_share_one_wrapper():
     assert results == [{"n": [str(n), str(n + 1)] * 40} for n in range(40)]
 
 
+def test_a_table_that_only_a_loop_reads_is_read_twice_for_dotnet():
+    rule = "p(S, X) <- page(_, S), subelem(S, .*.dd, X), before(S, X, (.dt, [(elementtext, a, exact)]), 0, 0)."
+    assert '<xsl:if test="string-length($beside) &lt; 0">' in elog2xslt.loads(rule).to_xslt()
+    assert "string-length" not in elog2xslt.loads(TITLES).to_xslt()
+
+
 def test_a_text_that_several_rules_read_is_worked_out_once():
     rules = "".join(f'\n{name}(S, X) <- item(_, S), subtext(S, "{name}[0-9]", X).' for name in "abc")
     program = compile_text(f"item(S, X) <- page(_, S), subelem(S, .*.li, X).{rules}")

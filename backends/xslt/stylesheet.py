@@ -11,7 +11,17 @@ from lxml import etree
 from elog2xslt.backends import raw
 from elog2xslt.backends.xpath import kinds
 from elog2xslt.backends.xpath.nodes import Node
-from elog2xslt.backends.xslt import caveats, jdk_faults, json_output, limits, linking, regexes, tree, writing
+from elog2xslt.backends.xslt import (
+    caveats,
+    dotnet_faults,
+    jdk_faults,
+    json_output,
+    limits,
+    linking,
+    regexes,
+    tree,
+    writing,
+)
 from elog2xslt.backends.xslt.blocks import Block, children
 from elog2xslt.backends.xslt.output import Output, Style
 from elog2xslt.backends.xslt.passes import context, dead_code, inlining, predicates, sharing
@@ -61,6 +71,7 @@ def portable_stylesheet(
     )
     root = _assembled(sheet, top, writing.xsl("output", **method, encoding="UTF-8"))
     jdk_faults.mend_variables(root)
+    dotnet_faults.pin_variables(root)
     heading = f"Compiled by elog2xslt {version()}. The parameter `url` is the page's address."
     return Portable(writing.as_text(root, heading), caveats.warnings(program, top, root))
 

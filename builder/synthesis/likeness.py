@@ -180,6 +180,7 @@ class FieldLikeness:
         self.roles = frozenset.intersection(*(self._roles(*example) for example in examples))
         self.any_roles = frozenset.union(*(self._roles(*example) for example in examples))
         self.looks = frozenset.intersection(*map(self._looks, nodes))
+        self.has_own_role = all(marks.roles(_element(node)) for node in nodes)
         self.inner = frozenset.union(*map(self._inner_roles, nodes))
         self.label = self._label(examples, parents)
         self.rival_forms: set[str] = set()
@@ -262,7 +263,7 @@ class FieldLikeness:
         doubt = min(_distance(way, known) for known in self.ways) * (0.5 if shares_role else 1.5)
         if self.roles and not self.roles <= roles:
             doubt += 1.4 * len(self.roles - roles) / len(self.roles)
-        if self.looks and not shares_role:
+        if self.looks and not (shares_role and self.has_own_role):
             doubt += 0.8 * len(self.looks - self._looks(node)) / len(self.looks)
         if roles - self.any_roles:
             doubt += 0.15 if shares_role else 1.0

@@ -17,6 +17,8 @@ _Piece = tuple[str, float]
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+|.", re.DOTALL)
 _NUMBER = r"\d+(?:[.,]\d+)*"
+_SPACED_NUMBER = r"\d+(?:[ \u202f]\d{3})*(?:[.,]\d+)?"
+_THOUSANDS = re.compile(r"(?:^|[^\w\s.,] ?)\d{1,3}[ \u202f]\Z")
 _CURRENCY = "[$¢-¥\u20a0-\u20cf]"
 _WORD_BEFORE = re.compile(rf"([^\W\d]+|{_CURRENCY})[ :]{{0,2}}\Z")
 _WORD_AFTER = re.compile(rf" ?([^\W\d]+|{_CURRENCY})")
@@ -69,8 +71,9 @@ def _cut_doubt(text: str, start: int, end: int) -> float:
         r"(?<![A-Za-z0-9])[-−]\Z", text[max(0, start - 2) : start]
     )
     value = text[start:end]
+    drops_thousands = re.match(r"\d{3}\b", value) and _THOUSANDS.search(text[max(0, start - 20) : start])
     is_ragged = value != value.strip() or re.fullmatch(r"[-\d.,]+[.,]", value)
-    return 2.0 * bool(splits_token(text, start, end) or drops_sign) + 0.5 * bool(is_ragged)
+    return 2.0 * bool(splits_token(text, start, end) or drops_sign or drops_thousands) + 0.5 * bool(is_ragged)
 
 
 def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
@@ -178,7 +181,10 @@ def _bodies(examples: Sequence[Part]) -> Iterator[_Piece]:
     values = [text[start:end] for text, start, end in examples]
     if all(re.fullmatch(r"[-−]?\d[\d.,]*", value) for value in values):
         yield from [(r"\d[\d.,]*", 0.1), (_NUMBER, 0.2), (r"-?\d[\d.,]*", 0.3), (f"[-−]?{_NUMBER}", 0.4), (r"\d+", 0.5)]
+        yield _SPACED_NUMBER, 0.6
         return
+    if all(re.fullmatch(_SPACED_NUMBER, value) for value in values):
+        yield _SPACED_NUMBER, 0.1
     rows = [_TOKEN.findall(value) for value in values]
     if len({len(row) for row in rows}) == 1 and len(rows[0]) <= _MOST_TOKENS:
         has_number = any(token[0].isdigit() for token in rows[0])

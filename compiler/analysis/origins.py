@@ -11,7 +11,7 @@ _Place = tuple[ir.Rule, str]
 
 
 def origins(patterns: Patterns, rule: ir.Rule, variable: str) -> list[ir.Atom]:
-    """The atoms that may have made the value, and not just passed it on."""
+    """The atoms that may have made the value, and not just passed it on or cut it."""
     found: list[ir.Atom] = []
     pending, seen = [(rule, variable)], {(id(rule), variable)}
     for each, name in pending:
@@ -49,5 +49,7 @@ def _passed_on(patterns: Patterns, rule: ir.Rule, atom: ir.Atom, name: str) -> l
         case ir.Select() if atom.path.is_self and name == atom.target:
             return [(rule, atom.source)]
         case ir.Fits() if not atom.concept.output:
+            return [(rule, atom.source)]
+        case ir.Substring() | ir.Line():
             return [(rule, atom.source)]
     return None

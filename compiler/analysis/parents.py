@@ -57,7 +57,9 @@ def resolve(rules: list[ir.Rule], errors: list[Diagnostic]) -> tuple[list[ir.Rul
     for rule in rules:
         below[rule.parent].append(rule.head)
     for entry, way in entries.items():
-        entries[entry] = replace(way, once=way.shown[0] in reachable(below, below[way.shown[0]]))
+        entries[entry] = replace(
+            way, once=any(name in reachable(below, below[name]) for name in (*way.shown, *way.documents))
+        )
     shown = [*reachable(refinements, starts), *(rule.head for rule in rules if rule.link and rule.parent == ir.ROOT)]
     return rules, {ir.START: ir.Entry(starts, tuple(dict.fromkeys(shown))), **entries}
 

@@ -95,7 +95,7 @@ class Entry:
     shown: tuple[str, ...]
     """The patterns under the root whose instances are the output: those, or specialisations of them."""
     once: bool = False
-    """It can lead to itself, so it visits each URL once in a run."""
+    """It, or the pattern that it specialises, can lead to itself, so it visits each URL once in a run."""
 
 
 @dataclass(frozen=True)

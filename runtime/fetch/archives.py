@@ -118,7 +118,7 @@ def _document(record: Any, max_bytes: int, source: Archived | None) -> Document:
     content = record.content_stream().read(max_bytes + 1)
     if len(content) <= max_bytes:
         record.raw_stream.read(max_bytes)
-        if getattr(record.raw_stream, "limit", 0) or record.rec_headers.get_header("WARC-Truncated"):
+        if getattr(record.raw_stream, "limit", 0) or _is_truncated(record):
             raise PageError("the archive holds only a part of this page")
     header = _content_type(record)
     return Document(
@@ -126,6 +126,17 @@ def _document(record: Any, max_bytes: int, source: Archived | None) -> Document:
     )
 
 
+def _is_truncated(record: Any) -> bool:
+    headers = record.http_headers
+    declared = (
+        headers.get_header("Content-Length", "") if headers and not headers.get_header("Transfer-Encoding") else ""
+    )
+    is_short = declared.isdecimal() and 0 <= record.payload_length < float(declared)
+    return bool(is_short or record.rec_headers.get_header("WARC-Truncated"))
+
+
 def _cause(error: Exception) -> str:
+    if "multi-member gzip" in " ".join(str(error).split()):
+        return "cannot read the archive: it is gzipped whole, not record by record; gunzip it first"
     detail = getattr(error, "strerror", None) or " ".join(str(error).split())[:120]
     return f"cannot read the archive: {detail}"

@@ -75,10 +75,14 @@ class Renderer:
                 await tab.goto(page.url, wait_until="networkidle", timeout=0)
                 if not tab.url.startswith("http"):
                     raise PageError(f"a script left the page for one that failed: {visit.failure}")
+                if visit.lost_data:
+                    raise PageError(f"its scripts could not load {visit.lost_data}")
                 content = (await tab.content()).encode(errors="replace")
                 return replace(page, url=tab.url.partition("#")[0], content=content, charset="utf-8")
         except TimeoutError:
-            raise PageError(f"still rendering after {self._timeout:g} s; --timeout raises the limit") from None
+            raise PageError(
+                f"still loading after {self._timeout:g} s; --timeout raises that, unless it polls"
+            ) from None
         except playwright.Error as error:
             raise PageError(f"cannot render the page: {error.message.splitlines()[0]}") from None
 
@@ -95,6 +99,8 @@ class _Visit:
         # Another site's scripts must not borrow the user's credentials.
         self._home = request.home if same_origin(URL(request.home), URL(page.url)) else ""
         self.failure = "it is not an http or https URL"
+        self.lost_data = ""
+        """A request to the page's own site that failed as it may not another time, so that records may be missing."""
 
     async def answer(self, route: playwright.Route) -> None:
         with suppress(playwright.Error):  # The tab may be closed by now.
@@ -102,12 +108,20 @@ class _Visit:
                 response = await self._response(route.request)
             except PageError as error:
                 self.failure = str(error)
+                self._note_loss(route.request, self.failure)
                 await route.abort()
                 return
+            if response.status >= 500 or response.status in (408, 429):
+                self._note_loss(route.request, f"HTTP {response.status}")
             headers = {name: value for name, value in response.headers if name not in _SPENT}
             # Left out, Playwright would let every origin read the answer.
             headers.setdefault("access-control-allow-origin", str(URL(response.url).origin()))
             await route.fulfill(status=response.status, headers=headers, body=response.content)
+
+    def _note_loss(self, asked: playwright.Request, cause: str) -> None:
+        is_data = asked.resource_type in ("fetch", "xhr", "script") and asked.method in ("GET", "POST")
+        if is_data and same_origin(URL(asked.url), URL(self._page.url)):
+            self.lost_data = f"{asked.url}: {cause}"
 
     async def _response(self, asked: playwright.Request) -> Response:
         if self._is_first:

@@ -19,6 +19,8 @@ from elog2xslt.runtime.output.report import Report
 
 # Spreadsheets in East Asian locales also start a formula at the full-width signs.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_ECHO = SimpleNamespace(write=str)
+"""A file for which `writerow` returns the row."""
 _SIGNED_NUMBER = re.compile(r"[+-][0-9.,]*[0-9]%?")
 
 
@@ -29,13 +31,10 @@ class Csv(StreamFormat):
     def _columns(self) -> list[tuple[str, ...]]:
         return list(_paths(self.layout.shape, self.layout.key, ()))
 
-    @cached_property
-    def _writer(self) -> Any:
-        # `writerow` returns what `write` does. It quotes just the line breaks that are in its terminator.
-        return csv.writer(SimpleNamespace(write=str), delimiter=self.delimiter, lineterminator="\r\n")
-
     def _line(self, values: Iterable[Any]) -> bytes:
-        return f"{self._writer.writerow(map(_cell, values))[:-2]}\n".encode()
+        # A writer holds a half-made row, so threads cannot share one. It quotes just the breaks in its terminator.
+        writer = csv.writer(_ECHO, delimiter=self.delimiter, lineterminator="\r\n")
+        return f"{writer.writerow(map(_cell, values))[:-2]}\n".encode()
 
     def encode(self, instance: raw.Element, report: Report) -> bytes:
         row = self.layout.row(instance, report)

@@ -69,6 +69,9 @@ def cluster(job: Job, address: str) -> Iterator[Workers]:
     with extra("dask", "--scheduler"):
         import distributed
     dask: Any = distributed
+    # Dask would leave a thread running that keeps the process from ending.
+    if address.lower().startswith(("http://", "https://")):
+        raise Error(f"{address}: this may be Dask's dashboard; the scheduler's address reads tcp://HOST:8786")
     try:
         client = dask.Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)
     except (OSError, ValueError) as error:

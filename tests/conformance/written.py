@@ -142,6 +142,15 @@ MANY_ROWS = Case(
     emits=BOTH,
 )
 
+MANY_LOOKUPS = Case(
+    "2000-lookups",
+    """
+    term(S, X) <- page(_, S), subsq(S, .**.dl, .dt, .dd, X).
+    value(S, X) <- page(_, S), subelem(S, .*.dd, X), before(S, X, (.dt, [(elementtext, t, substr)]), 0, 0).
+    """,
+    "<dl>" + "".join(f"<dt>t{n}<dd>d{n}" for n in range(2000)),
+)
+
 _FIELDS = (
     'subelem(S, css("div.f{n} > span:not(.old)"), X)',
     'subatt(S, (.*.a, [(class, f{n}, word), (href, "/", substr)]), href, X)',
@@ -172,4 +181,4 @@ LONG_EXPRESSIONS = Case(
 
 SMALL = (EMOJI, ESCAPES, TYPES, SHAPES, CONTEXT, LONG_EXPRESSIONS)
 XHTML = tuple(replace(case, name=f"{case.name}-xhtml", xhtml=True, emits=("xml",)) for case in (EMOJI, CONTEXT))
-ALL = (*SMALL, *XHTML, OVERLAPS, LONG_STRINGS, MANY_ROWS, MANY_RULES)
+ALL = (*SMALL, *XHTML, OVERLAPS, LONG_STRINGS, MANY_ROWS, MANY_LOOKUPS, MANY_RULES)

@@ -24,12 +24,13 @@ class Page {
   leaves = 0;
 
   constructor(source, ignored) {
-    const pending = source.documentElement ? [[source.documentElement, this.copy]] : [];
+    const root = Reflect.get(Document.prototype, "documentElement", source);
+    const pending = root ? [[root, this.copy]] : [];
     const names = new Map();
     const named = (name) => names.get(name) ?? names.set(name, xmlName(name)).get(name);
     while (pending.length) {
       const [node, parent] = pending.pop();
-      // A form's controls hide its properties of the same name.
+      // A form's controls hide its properties of the same name, as named images do a document's.
       const [type, name, children] = ["nodeType", "nodeName", "childNodes"].map((key) => Reflect.get(Node.prototype, key, node));
       if (type === Node.ELEMENT_NODE) {
         const [prefix, local, attributes] = ["prefix", "localName", "attributes"].map((key) => Reflect.get(Element.prototype, key, node));

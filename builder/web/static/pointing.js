@@ -59,6 +59,7 @@ function pointed(node, selection) {
 function moved(node) {
   set({ node });
   change({ positives: [node], negatives: [], choice: 0, take: null, selection: null, regex: "", follow: null });
+  document.getElementById("name")?.focus();
 }
 
 function panel() {
