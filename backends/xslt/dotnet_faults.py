@@ -20,7 +20,7 @@ def pin_variables(stylesheet: etree._Element) -> None:
         readers = _readers(template)
         for variable in list(template.iter(f"{{{XSL}}}variable")):
             name, scope = variable.get("name", ""), variable.getparent()
-            own = [each for each in readers[name] if scope in each[0].iterancestors()]
+            own = [each for each in readers[name] if any(above is scope for above in each[0].iterancestors())]
             is_dear = "select" not in variable.attrib or _DEAR.search(variable.get("select", ""))
             if len(own) == 1 and is_dear and _repeats(*own[0], scope):
                 pin = xsl("if", test=f"string-length(${name}) < 0")
