@@ -333,3 +333,10 @@ def test_both_printed_forms_read_back_as_the_same_tree(children):
     tree = tree_of(rule.format(f"div {{ {children} ^li:<html> }}"))
     assert str(tree_of(rule.format(inline_text(tree, 4)))) == str(tree)
     assert str(read_project(Source("p.xml", pattern_xml(tree))).tree) == str(tree)
+
+
+def test_a_project_that_ignores_the_links_that_it_would_follow():
+    project = """<Project><ExtractionPattern><Node tag="P" stateIndex="checked"/></ExtractionPattern>
+        <MultiplePage Enabled="true" ContainsText="Next"/><IgnoredTagsList><IgnoredTag Label="A"/></IgnoredTagsList>
+        </Project>"""
+    assert ["finds no next link" in each.message for each in compile_text(project).warnings] == [True]

@@ -69,6 +69,8 @@ def read_project(source: Source) -> Project:
             check.warn(
                 node.span, f"`{node.tag}` is an ignored tag, so this node never matches", "remove one of the two"
             )
+    if reader.settings.get("next_text") and "a" in reader.settings.get("ignored_tags", ()):
+        check.warn(top.span, "`a` is an ignored tag, so MultiplePage finds no next link", "remove one of the two")
     if tree is None or any(each.severity == "error" for each in check.found):
         raise WrapperError(first_errors(check.found))
     return Project(source, tree, in_source_order(first_errors(check.found)), **reader.settings)
