@@ -96,3 +96,9 @@ def test_a_computed_number_has_no_exponent(xpath, expected):
 def test_an_xpath_with_the_names_of_svg(xpath):
     wrapper = f'p(S, X) <- page(_, S), subelem(S, xpath("{xpath}"), X).'
     assert found(wrapper, "<svg viewBox=v><linearGradient>v</linearGradient></svg>") == ["v"]
+
+
+@pytest.mark.parametrize("first", ["match(S, h2:heading, Y), match(S,", "subelem(S, .**.div, Y), match(Y,"])
+def test_a_match_that_is_found_twice_has_its_labels_once(first):
+    wrapper = f"r(S, X) <- page(_, S), {first} b:p, X)."
+    assert found(wrapper, "<h2>1</h2><h2>2</h2><div><div><b>x</b></div></div>") == ["x"]

@@ -87,7 +87,9 @@ def order_of(program: ir.Program, rule: ir.Rule) -> str | None:
 def _is_function(program: ir.Program, rule: ir.Rule, atom: ir.Atom) -> bool:
     if isinstance(atom, ir.Label):
         makers = ((r, a) for r in program.patterns[rule.parent].rules for a in r.body if isinstance(a, ir.Match))
-        return all(match.target == maker.target for maker, match in makers if atom.node in match.labelled)
+        own = ((maker, match) for maker, match in makers if atom.node in match.labelled)
+        # A target that its rule finds twice has its labels twice.
+        return all(match.target == maker.target and order_of(program, maker) for maker, match in own)
     if isinstance(atom, ir.Value):
         return not has_regions(origins(program.patterns, rule, atom.source))
     is_one_match = isinstance(atom, ir.Substring) and atom.first_only
