@@ -102,3 +102,14 @@ def test_an_xpath_with_the_names_of_svg(xpath):
 def test_a_match_that_is_found_twice_has_its_labels_once(first):
     wrapper = f"r(S, X) <- page(_, S), {first} b:p, X)."
     assert found(wrapper, "<h2>1</h2><h2>2</h2><div><div><b>x</b></div></div>") == ["x"]
+
+
+@pytest.mark.parametrize("xpath", ["preceding-sibling::node()[1]", "following::*", "/*/../preceding-sibling::node()"])
+def test_nothing_stands_beside_the_copy_that_ignore_makes(xpath):
+    wrapper = f"""
+        p(S, X) <- page(_, S), subvalue(S, xpath("count({xpath})"), X).
+        p(S, X) <- page(_, S), subline(S, X), X < 1.
+        q(S, X) <- p(_, S), page(_, X).
+        @ignore div.
+    """
+    assert Runs(compile_text(wrapper)).agree("<div>a</div>").findtext("p0/p1") == "0"

@@ -159,7 +159,7 @@ class Body:
         start = source.first
         if isinstance(source, Region):
             block, start = block.each(source.children("*"), "start")
-        value = paths.written(atom.xpath, start, bound)
+        value = paths.written(self.sheet, atom.xpath, start, bound)
         if atom.number and not portability.is_small(atom.number):
             value = block.string_from("number-digits", "digits", text=x.call("string", value))
         text = block.let(x.call("string", value), atom.target)

@@ -53,23 +53,36 @@ def route_nodes(block: Block, sheet: Sheet, tree: Tree, path: ir.ElementPath, bo
     if not isinstance(route, ir.XPathRoute):
         return routes.select(tree, route, block.let, many=many)
     if isinstance(tree, Node):
-        return written(route, tree.node, bound)
+        return written(sheet, route, tree.node, bound)
     if routes.distributes(route.expr):
-        return written(route, block.let(tree.children("*"), "starts"), bound)
+        return written(sheet, route, block.let(tree.children("*"), "starts"), bound)
     ids, table = block.table("selected")
     ids, start = ids.each(tree.children("*"), "start")
-    ids, node = ids.each(written(route, start, bound), "node")
+    ids, node = ids.each(written(sheet, route, start, bound), "node")
     ids.element("row", k=identity(node))
     if route.selects_attributes:
         return sheet.nodes_with(block.let(x.attribute(children(table), "k"), "ids"), is_set=True, attributes=True)
     return Selection(sheet, routes.sort_of(route), table=table).nodes(block)
 
 
-def written(route: ir.XPathRoute, start: x.Expr, bound: Bindings) -> x.Expr:
+def written(sheet: Sheet, route: ir.XPathRoute, start: x.Expr, bound: Bindings) -> x.Expr:
     def form(value: Value) -> x.Expr:
         return value.text if isinstance(value, String) else value.run if isinstance(value, Region) else value.node
 
-    return routes.written(route, start, {name: form(bound[name]) for name in route.variables}, PAGE)
+    expr = routes.written(route, start, {name: form(bound[name]) for name in route.variables}, PAGE)
+    return _within_the_copy(expr) if sheet.portable and sheet.program.ignored_tags else expr
+
+
+def _within_the_copy(expr: x.Expr) -> x.Expr:
+    """To libxslt, the trees that a stylesheet makes are siblings. So no step may go sideways from the root of one."""
+    expr = x.map_operands(expr, _within_the_copy, _within_the_copy)
+    if not isinstance(expr, x.Path):
+        return expr
+    found = expr.start
+    for step in expr.steps:
+        leaves = step.axis in ("following", "preceding") or (step.axis.endswith("-sibling") and step.test == "node()")
+        found = x.path(x.where(found, nodes.relative("parent")) if leaves else found, step)
+    return found
 
 
 def needs_of(frame: Frame, tree: Tree, path: ir.ElementPath, bound: Bindings) -> list[x.Expr | None]:
