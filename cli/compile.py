@@ -5,6 +5,7 @@ from typing import Literal
 import click
 
 from elog2xslt.cli.common import load_program, output_option, protect_inputs, write_output
+from elog2xslt.compiler.diagnostics import Error, WrapperError
 
 
 @click.command("compile")
@@ -35,7 +36,11 @@ def command(wrapper: str, output: str | None, target: str, emit: Literal["xml", 
 
     from elog2xslt.backends.xslt.stylesheet import portable_stylesheet
 
-    stylesheet = portable_stylesheet(load_program(wrapper), emit=emit or "xml")
+    program = load_program(wrapper)
+    try:
+        stylesheet = portable_stylesheet(program, emit=emit or "xml")
+    except WrapperError as refusal:
+        raise Error(f"{refusal}\n{wrapper}: the wrapper is valid, but no stylesheet was written") from None
     for warning in stylesheet.warnings:
         click.echo(str(warning), err=True)
     write_output(output, stylesheet.text)
