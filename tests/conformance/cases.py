@@ -1,6 +1,8 @@
 """What is run: a wrapper and a page, from a folder or generated."""
 
+import html
 import random
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,6 +66,8 @@ def generated(count, seed=0):
     chance = random.Random(seed)
     while count:
         wrapper, page = _random_wrapper(chance)
+        # SaxonJS's XML parser collapses the white space in an id, and would then see another tree.
+        page = re.sub(r'(?<= id=")[^"]*', lambda value: " ".join(html.unescape(value[0]).split()), page)
         try:
             program = compile_text(wrapper)
         except WrapperError:
