@@ -1,8 +1,6 @@
 """What is run: a wrapper and a page, from a folder or generated."""
 
-import html
 import random
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,18 +59,22 @@ def _random_wrapper(chance):
     return getattr(awkward_wrappers, chance.choice(kinds))(chance), awkward_wrappers.page(chance)
 
 
+def _has_spaced_id(page):
+    """SaxonJS's XML parser collapses the white space in an id, and would then see another tree."""
+    ids = (element.attr("id") for element in pages.parse(page).select("[id]"))
+    return any(each != " ".join(each.split()) for each in ids)
+
+
 def generated(count, seed=0):
     """Random wrappers that read one page, each with a page on which it finds something."""
     chance = random.Random(seed)
     while count:
         wrapper, page = _random_wrapper(chance)
-        # SaxonJS's XML parser collapses the white space in an id, and would then see another tree.
-        page = re.sub(r'(?<= id=")[^"]*', lambda value: " ".join(html.unescape(value[0]).split()), page)
         try:
             program = compile_text(wrapper)
         except WrapperError:
             continue
-        if not program.crawls and expected(program, page, URL)["xml"].count(b"\n") > 4:
+        if not (program.crawls or _has_spaced_id(page)) and expected(program, page, URL)["xml"].count(b"\n") > 4:
             emits, xhtml = ("json" if count % 3 == 0 else "xml",), count % 4 == 0
             yield Case(f"generated-{seed}-{count}", wrapper, page, URL, emits, xhtml, may_be_refused=True)
             count -= 1
