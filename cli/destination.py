@@ -87,7 +87,8 @@ def _other_writers(file: Path) -> list[int]:
         with suppress(OSError, ValueError, OverflowError):
             try:
                 os.getpgid(process := int(draft.name[len(file.name) + 2 : -len(".part")]))
-                alive += [process] * (process != os.getpid())
+                if process != os.getpid():
+                    alive.append(process)
             except ProcessLookupError:
                 draft.unlink()
     return alive

@@ -112,7 +112,7 @@ def command(
     program = load_program(wrapper)
     target = destination(program, output, format_name, append)
     names = _input_names(program, [*inputs, *(name for file in lists for name in reading.listed(Path(file)))], url)
-    protect_inputs(target.target, wrapper, *names, *lists)
+    protect_inputs(target.target, wrapper, *lists, *(name for name in names if not is_url(name)))
     job = Job(program, engine, target.format_name, Choice(records, source_url), Limits(max_page_size, max_nesting))
     job.format.first_input = names[0] if names and is_url(names[0]) else url
 

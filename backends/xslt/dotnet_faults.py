@@ -7,9 +7,8 @@ from collections import defaultdict
 
 from lxml import etree
 
-from elog2xslt.backends.xslt.writing import XSL, comment, xsl
+from elog2xslt.backends.xslt.writing import XSL, comment, without_literals, xsl
 
-_LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 _VARIABLE = re.compile(r"\$([\w.-]+)")
 _DEAR = re.compile(r"node-set\(|key\(|descendant|following|preceding|\$[\w.-]+\[")
 
@@ -33,7 +32,7 @@ def _readers(template: etree._Element) -> defaultdict[str, list[tuple[etree._Ele
     """For each variable, the elements that read it, and whether they do so in a predicate."""
     readers = defaultdict(list)
     for element in template.iter("*"):
-        for text in (_LITERAL.sub("", str(each)) for each in element.values() if "$" in str(each)):
+        for text in (without_literals(str(each)) for each in element.values() if "$" in str(each)):
             for found in _VARIABLE.finditer(text):
                 in_predicate = text.count("[", 0, found.start()) > text.count("]", 0, found.start())
                 readers[found[1]].append((element, in_predicate))

@@ -11,13 +11,12 @@ from lxml import etree
 
 from elog2xslt.backends.xslt import tree
 from elog2xslt.backends.xslt.tree import KEYED, Instruction
-from elog2xslt.backends.xslt.writing import XSL, xsl
+from elog2xslt.backends.xslt.writing import XSL, without_literals, xsl
 from elog2xslt.compiler.xpath import tree as x
 
 _DOWNWARD = ("child", "descendant", "attribute")
 _BACKWARD = ("ancestor", "ancestor-or-self", "preceding", "preceding-sibling")
 _FILTERED = re.compile(r"\$([\w.-]+)\[")
-_LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 
 
 def avoid(top: list[Instruction]) -> None:
@@ -41,7 +40,7 @@ def mend_variables(stylesheet: etree._Element) -> None:
     for template in stylesheet.iterchildren(f"{{{XSL}}}template"):
         for number, parameter in enumerate(list(template.iter(f"{{{XSL}}}with-param")), 1):
             select = parameter.get("select", "")
-            if "|" in _LITERAL.sub("", select):
+            if "|" in without_literals(select):
                 # It misreads a union that is passed on, unless a variable holds it.
                 next(parameter.iterancestors()).addprevious(xsl("variable", name=f"union.{number}", select=select))
                 parameter.set("select", f"$union.{number}")

@@ -192,7 +192,7 @@ def labels_with_places(program: ir.Program) -> set[ir.TreeNode]:
         for rule in program.rules:
             pattern = program.patterns[rule.head]
             is_plain = len(pattern.rules) == 1 and len(rule.body) == 1 and order_of(program, rule) == "single"
-            is_read_again = bool(program.patterns[rule.parent].omit) if rule.parent != ir.ROOT else False
+            is_read_again = rule.parent != ir.ROOT and program.patterns[rule.parent].omit
             if not is_plain or is_read_again or rule.head in used or program.children(rule.head):
                 yield from (atom.node for atom in ir.every_atom(rule.body) if isinstance(atom, ir.Label))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -16,11 +17,16 @@ from elog2xslt.compiler.xpath.printer import show
 XSL = "http://www.w3.org/1999/XSL/Transform"
 EXSL = "http://exslt.org/common"
 PYTHON = "urn:elog2xslt:python"
+_LITERAL = re.compile("'[^']*'|\"[^\"]*\"")
 _OWN_OPTIONS = ("comment", "for")
 
 
 def xsl(tag: str, /, **attributes: str) -> etree._Element:
     return etree.Element(f"{{{XSL}}}{tag}", attributes, nsmap={"xsl": XSL})
+
+
+def without_literals(xpath: str) -> str:
+    return _LITERAL.sub("", xpath)
 
 
 def comment(text: str, indent: int = 2) -> etree._Element:

@@ -9,9 +9,10 @@ from itertools import islice, takewhile
 from operator import attrgetter, itemgetter
 
 from elog2xslt.compiler import ir
+from elog2xslt.compiler.analysis.needs import has_positions
 from elog2xslt.compiler.diagnostics import NOWHERE
 from elog2xslt.compiler.elog import css
-from elog2xslt.runtime.evaluator.css import Selectors, children_for, has_positions, in_page_order
+from elog2xslt.runtime.evaluator.css import Selectors, children_for, in_page_order
 from elog2xslt.runtime.evaluator.nodes import Node, Page, Region, Tree, inner_range
 from elog2xslt.runtime.evaluator.tables import Table, table_of
 from elog2xslt.runtime.evaluator.values import text_of

@@ -26,11 +26,12 @@ def css_tests(selectors: tuple[ir.Selector, ...]) -> Iterator[ir.CssTest]:
             yield from css_tests(test.selectors)
 
 
+def has_positions(selectors: tuple[ir.Selector, ...]) -> bool:
+    return any(isinstance(test, ir.Nth) for test in css_tests(selectors))
+
+
 def counts_first_siblings(route: object) -> bool:
     """Whether it may ask for the position of a child of its scope. In a region that is the position in the run."""
-
-    def counts(compound: ir.Compound) -> bool:
-        return any(isinstance(test, ir.Nth) for test in css_tests(((compound,),)))
 
     def looks_back(compound: ir.Compound) -> bool:
         inner = (test for test in css_tests(((compound,),)) if isinstance(test, ir.AnyOf))
@@ -38,7 +39,7 @@ def counts_first_siblings(route: object) -> bool:
 
     for first, *rest in route.selectors if isinstance(route, ir.CssRoute) else ():
         level = [first, *takewhile(lambda compound: compound.combinator in "+~", rest)]
-        if any(map(counts, (*level, *filter(looks_back, rest)))):
+        if has_positions(((*level, *filter(looks_back, rest)),)):
             return True
     return False
 

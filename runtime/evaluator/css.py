@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from elog2xslt.compiler import html, ir
-from elog2xslt.compiler.analysis.needs import css_tests
+from elog2xslt.compiler.analysis.needs import has_positions
 from elog2xslt.runtime.evaluator.nodes import TEXT, Node, Page, Region, Tree, attribute_key
 
 
@@ -41,10 +41,6 @@ def below_any(page: Page, trees: Iterable[Tree]) -> Iterator[Node]:
         if tree.first.order > reached:
             reached = tree.last.end
             yield from page.below(tree)
-
-
-def has_positions(selectors: tuple[ir.Selector, ...]) -> bool:
-    return any(isinstance(test, ir.Nth) for test in css_tests(selectors))
 
 
 class Selectors:

@@ -136,7 +136,8 @@ def _is_truncated(record: Any) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    if "multi-member gzip" in " ".join(str(error).split()):
+    message = " ".join(str(error).split())
+    if "multi-member gzip" in message:
         return "cannot read the archive: it is gzipped whole, not record by record; gunzip it first"
-    detail = getattr(error, "strerror", None) or " ".join(str(error).split())[:120]
+    detail = getattr(error, "strerror", None) or message[:120]
     return f"cannot read the archive: {detail}"

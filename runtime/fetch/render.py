@@ -13,7 +13,7 @@ from yarl import URL
 
 from elog2xslt.compiler.diagnostics import Error
 from elog2xslt.runtime.extras import extra
-from elog2xslt.runtime.fetch.session import same_origin
+from elog2xslt.runtime.fetch.session import is_transient, same_origin
 from elog2xslt.runtime.fetch.sources import FetchOptions, Request
 from elog2xslt.runtime.fetch.store import Response
 from elog2xslt.runtime.pages import PageError
@@ -111,7 +111,7 @@ class _Visit:
                 self._note_loss(route.request, self.failure)
                 await route.abort()
                 return
-            if response.status >= 500 or response.status in (408, 429):
+            if is_transient(response.status):
                 self._note_loss(route.request, f"HTTP {response.status}")
             headers = {name: value for name, value in response.headers if name not in _SPENT}
             # Left out, Playwright would let every origin read the answer.

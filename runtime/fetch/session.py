@@ -99,7 +99,7 @@ class Session:
                 if is_last or isinstance(error, aiohttp.ClientSSLError | ValueError):
                     raise PageError(self._cause(error, url)) from None
             else:
-                if is_last or not (response.status in (408, 429) or response.status >= 500):
+                if is_last or not is_transient(response.status):
                     return response
                 asked = _retry_after(dict(response.headers).get("retry-after", ""))
                 if asked > MAX_WAIT:
@@ -186,6 +186,10 @@ class Session:
         if isinstance(error, aiohttp.ClientResponseError):
             return "the answer is not valid HTTP"
         return f"the request failed: {' '.join(str(error).split()) or type(error).__name__}"
+
+
+def is_transient(status: int) -> bool:
+    return status in (408, 429) or status >= 500
 
 
 def same_origin(first: URL, then: URL) -> bool:

@@ -19,7 +19,7 @@ from elog2xslt.backends import raw
 from elog2xslt.compiler import version
 from elog2xslt.compiler.diagnostics import Error
 from elog2xslt.runtime.extras import extra
-from elog2xslt.runtime.fetch.sources import Document
+from elog2xslt.runtime.fetch.sources import Document, is_url
 from elog2xslt.runtime.run.job import Findings, Job, Outcome
 
 _CLUSTER_WAIT = 30
@@ -70,7 +70,7 @@ def cluster(job: Job, address: str) -> Iterator[Workers]:
         import distributed
     dask: Any = distributed
     # Dask would leave a thread running that keeps the process from ending.
-    if address.lower().startswith(("http://", "https://")):
+    if is_url(address):
         raise Error(f"{address}: this may be Dask's dashboard; the scheduler's address reads tcp://HOST:8786")
     try:
         client = dask.Client(address, timeout=_CLUSTER_WAIT, set_as_default=False)

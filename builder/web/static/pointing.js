@@ -1,6 +1,6 @@
 // Lixto's way: a click starts a pattern, and further clicks say what it has wrong or has missed.
 
-import { button, field, h, menu } from "./dom.js";
+import { button, byId, field, h, menu } from "./dom.js";
 import { draftPanel, nameField } from "./drafts.js";
 import { spotting } from "./glass.js";
 import { ancestorsAndSelf, instanceAround, instancesOf, nodeName, parentInHand, redraft, set, state } from "./store.js";
@@ -59,7 +59,7 @@ function pointed(node, selection) {
 function moved(node) {
   set({ node });
   change({ positives: [node], negatives: [], choice: 0, take: null, selection: null, regex: "", follow: null });
-  document.getElementById("name")?.focus();
+  byId("name")?.focus();
 }
 
 function panel() {
